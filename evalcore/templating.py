@@ -15,7 +15,9 @@ COMPILED = "compiled_templates"
 def environment(package: str) -> jinja2.Environment:
     """The templates of "evalcore", or those of "web" together with evalcore's."""
     result = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([_loader(each) for each in dict.fromkeys([package, "evalcore"])]),
+        loader=jinja2.ChoiceLoader(
+            [_loader(each) for each in dict.fromkeys([package, "evalcore"])]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -1,0 +1,51 @@
+"""Runs in Pyodide just before its memory is saved: does the imports that every start would do.
+
+That is whatever `web` and `pyscript` import at the top of a module, but not those two themselves,
+which hold the browser's objects. `evalcore` is pure, so it is the same on every start.
+"""
+
+import ast
+import gc
+import importlib
+import json
+import linecache
+import sys
+import sysconfig
+from collections.abc import Iterator
+from pathlib import Path
+
+SITE = Path(sysconfig.get_path("purelib"))
+IN_BROWSER_ONLY = {"js", "polyscript", "pyodide_js", "pyscript", "web"}
+ALWAYS = ("base64", "html", "jinja2", "pyodide.ffi.wrappers", "random")
+
+
+def imports_of(file: Path) -> Iterator[tuple[str, list[str]]]:
+    for statement in ast.parse(file.read_bytes()).body:
+        match statement:
+            case ast.Import(names=names):
+                yield from ((alias.name, []) for alias in names)
+            case ast.ImportFrom(module=str(module), names=names, level=0):
+                yield module, [alias.name for alias in names]
+
+
+def preload() -> str:
+    """Return the names of the files that are now in memory, as JSON."""
+    for name in ALWAYS:
+        importlib.import_module(name)
+    for file in sorted((SITE / "web").rglob("*.py")):
+        for module, names in imports_of(file):
+            if module.partition(".")[0] not in IN_BROWSER_ONLY:
+                __import__(module, fromlist=names)
+
+    specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]
+    paths = [spec.cached or spec.origin for spec in specs if spec and spec.has_location]
+    imported = [
+        path.removeprefix(f"{SITE}/").removeprefix("/lib/python314.zip/")
+        for path in paths
+        if path.endswith(".pyc")
+    ]
+
+    linecache.clearcache()
+    gc.collect()
+    gc.freeze()
+    return json.dumps(imported)
