@@ -26,6 +26,16 @@ def ready():
     return wait_until_ready
 
 
+@pytest.fixture
+def python():
+    """`python(page, code)` runs code in the page's interpreter and gives its last expression."""
+    script = """async (code) => {
+        const { interpreter } = await globalThis[Symbol.for("@pyscript/core")].whenDefined("py");
+        return interpreter.runPythonAsync(code, { globals: interpreter.toPy({}) });
+    }"""
+    return lambda page, code: page.evaluate(script, code)
+
+
 @pytest.fixture(scope="session")
 def page_file():
     path = Path(os.environ.get("EVALCORE_PAGE", environment.PAGE)).resolve()

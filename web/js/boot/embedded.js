@@ -1,6 +1,6 @@
-// Pyodide asks for its two files by name. In its bundle, and only there, these two functions
-// take the place of the browser's, and answer from what the page holds.
+// In the bundle of Pyodide and PyScript, and only there, these take the place of the browser's own.
 
+/** Pyodide asks for these two files by name, and is answered from what the page holds. */
 export const embedded = { library: null, interpreter: null };
 
 const fetch = async () => ({ ok: true, arrayBuffer: () => embedded.library });
@@ -12,4 +12,10 @@ async function instantiateStreaming(_response, imports) {
   return { module, instance };
 }
 
-export { fetch, instantiateStreaming as "WebAssembly.instantiateStreaming" };
+// PyScript would search each rendered element for more Python to run. That slows every render, and
+// would let injected markup run in spite of the page's policy.
+class MutationObserver {
+  observe() {}
+}
+
+export { fetch, MutationObserver, instantiateStreaming as "WebAssembly.instantiateStreaming" };
