@@ -28,6 +28,10 @@ def test_python_replaces_the_shell_and_leaves_only_our_database(app):
     assert {each["name"] for each in app.evaluate("indexedDB.databases()")} <= {"evalcore"}
 
 
+def test_the_file_is_under_16_mb(page_file):
+    assert page_file.stat().st_size < 16_000_000
+
+
 def test_it_starts_from_a_static_host(open_app, page_file):
     with hosting.serve(page_file.parent) as host:
         page = open_app(f"{host}/{page_file.name}")

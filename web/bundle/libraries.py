@@ -18,7 +18,13 @@ _STAND_IN = "manylinux_2_28_x86_64"
 def prepare() -> Path:
     """A folder with wheels/, and with library.zip and site/ as pyodide/install.py makes them."""
     node.install()
-    inputs = [_LOCK, node.LOCK, Path(__file__), BUNDLE / "pyodide" / "install.py"]
+    inputs = [
+        _LOCK,
+        node.LOCK,
+        Path(__file__),
+        BUNDLE / "pyodide/run.mjs",
+        BUNDLE / "pyodide/install.py",
+    ]
     return cached("libraries", inputs, _fill)
 
 

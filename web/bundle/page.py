@@ -13,8 +13,6 @@ from markupsafe import Markup
 from web.bundle import application, catalogs, libraries, licences, node
 from web.bundle.workspace import CACHE, NODE_MODULES, ROOT, fingerprint, scratch, write_atomically
 
-SIZE_LIMIT = 16_000_000
-
 
 def build() -> bytes:
     """The whole page."""
@@ -42,10 +40,7 @@ def build() -> bytes:
             parts={name: part.result() for name, part in parts.items()},
             licences=licences.collect(installed / "wheels", work / "bundled.json"),
         )
-    content = page.encode()
-    if len(content) >= SIZE_LIMIT:
-        raise SystemExit(f"The page is {len(content):,} bytes; the limit is {SIZE_LIMIT:,}.")
-    return content
+    return page.encode()
 
 
 def styles() -> str:

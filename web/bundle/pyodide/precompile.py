@@ -1,6 +1,6 @@
 """Runs in Pyodide: compiles the templates and modules of `evalcore` and `web` in /build/site.
 
-The modules keep their source, from which pydantic reads the docstrings of fields.
+The modules keep their docstrings, which feed the JSON Schema.
 """
 
 import py_compile

@@ -13,6 +13,7 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
+from typing import cast
 
 SITE = Path(sysconfig.get_path("purelib"))
 IN_BROWSER_ONLY = {"js", "polyscript", "pyodide_js", "pyscript", "web"}
@@ -28,6 +29,18 @@ def imports_of(file: Path) -> Iterator[tuple[str, list[str]]]:
                 yield module, [alias.name for alias in names]
 
 
+def build_validators() -> None:
+    """The command builds a validator when it is first used. Here, ahead of time is free."""
+    from pydantic import BaseModel, TypeAdapter
+
+    for name, module in list(sys.modules.items()):
+        for value in list(vars(module).values()) if name.startswith("evalcore.") else ():
+            if isinstance(value, TypeAdapter):
+                value.rebuild()
+            elif isinstance(value, type) and BaseModel in value.__mro__[1:]:
+                cast(type[BaseModel], value).model_rebuild()
+
+
 def preload() -> str:
     """Return the names of the files that are now in memory, as JSON."""
     for name in ALWAYS:
@@ -37,12 +50,14 @@ def preload() -> str:
             if module.partition(".")[0] not in IN_BROWSER_ONLY:
                 __import__(module, fromlist=names)
 
+    build_validators()
+
     specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]
-    paths = [spec.cached or spec.origin for spec in specs if spec and spec.has_location]
+    paths = [path for spec in specs if spec for path in (spec.origin, spec.cached) if path]
     imported = [
         path.removeprefix(f"{SITE}/").removeprefix("/lib/python314.zip/")
         for path in paths
-        if path.endswith(".pyc")
+        if not path.endswith(("__init__.py", ".so"))  # These keep their folders in being.
     ]
 
     linecache.clearcache()

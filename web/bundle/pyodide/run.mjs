@@ -7,7 +7,10 @@ import { loadPyodide } from "pyodide";
 const [script, folder] = process.argv.slice(2);
 const library = join(folder, "library.zip");
 
-const pyodide = await loadPyodide(existsSync(library) ? { stdLibURL: library } : {});
+const pyodide = await loadPyodide({
+  stdLibURL: existsSync(library) ? library : undefined,
+  env: { PYTHONNODEBUGRANGES: "1" }, // Tracebacks keep their lines; columns would cost a tenth more.
+});
 pyodide.mountNodeFS("/build", folder);
 pyodide.mountNodeFS("/pyscript", "node_modules/@pyscript/core/src/stdlib");
 try {
