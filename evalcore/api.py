@@ -1,0 +1,32 @@
+"""The functions that a harness needs to write and check a record."""
+
+from pathlib import Path
+from typing import Any
+
+from evalcore.checks.assessment import Assessment
+from evalcore.figures.summary import summary_of
+from evalcore.files import PathLike, read_bytes, write_bytes
+from evalcore.readers import read
+from evalcore.record import Record
+from evalcore.writers.formats import writer_for
+from evalcore.writers.summary import summary_json
+
+
+def load(path: PathLike, **options: Any) -> Record:
+    """Open a manifest, an episodes CSV, an archive, a sheet or another tool's log."""
+    return read(read_bytes(path), Path(path).name, **options).record
+
+
+def save(record: Record, path: PathLike) -> None:
+    """Write a record atomically, as `.json`, `.csv`, `.md`, `.html` or `.zip`."""
+    write_bytes(path, writer_for(str(path))(Assessment(record)))
+
+
+def check(record: Record) -> Assessment:
+    """Apply the rules. The result has the `status` and the `findings`."""
+    return Assessment(record)
+
+
+def summarize(record: Record) -> dict[str, Any]:
+    """The figures, in the form that `evalcore summary --json` prints."""
+    return summary_json(summary_of(Assessment(record)))

@@ -1,0 +1,1 @@
+"""The counting rules and the findings. `Assessment` applies them to a record."""

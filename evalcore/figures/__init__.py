@@ -1,0 +1,1 @@
+"""Figures: each is defined once, with its label and its denominator."""

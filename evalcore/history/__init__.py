@@ -1,0 +1,1 @@
+"""Changes to a record, and what its history shows."""

@@ -1,0 +1,43 @@
+"""Which changes alter what a locked record had already settled."""
+
+from typing import Any
+
+from evalcore.record import Change
+from evalcore.record.vocabulary import UNRECORDED
+
+_METHOD_PARTS = ("plan", "policies", "setup", "replayPlan")
+_METHOD_OF_RUN = ("subject", "mode", "evidenceLevel")
+_COMMENTS = ("notes", "extra")
+
+
+def changes_method(change: Change) -> bool:
+    """Whether the change is to something that locking fixes."""
+    part, *rest = change.path
+    return part in _METHOD_PARTS or (part == "run" and (not rest or rest[0] in _METHOD_OF_RUN))
+
+
+def only_adds(old: Any, new: Any) -> bool:
+    """Whether `new` says everything that `old` said.
+
+    >>> only_adds([{"kind": "MISTAKE"}], [{"kind": "MISTAKE", "recovered": True}, {}])
+    True
+    >>> only_adds("FAILURE", "SUCCESS")
+    False
+    """
+    if old is None or old == "" or old in UNRECORDED:
+        return True
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(only_adds(value, new.get(name)) for name, value in old.items())
+    if isinstance(old, list) and isinstance(new, list):
+        return len(new) >= len(old) and all(map(only_adds, old, new))
+    return bool(old == new)
+
+
+def amends(change: Change) -> bool:
+    """Whether the change needs a reason once the plan is locked. Filling in a blank does not."""
+    if changes_method(change):
+        # A new task or a flag that leaves its default is a new method, not a blank filled in.
+        return change.old not in (None, "") or isinstance(change.new, (dict, list, bool))
+    if change.path[0] == "run" or change.path[-1] in _COMMENTS:
+        return False
+    return not only_adds(change.old, change.new)

@@ -1,0 +1,1 @@
+"""Intervals and tests, on `math` alone. An empty denominator gives `None`."""

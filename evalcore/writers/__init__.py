@@ -1,0 +1,1 @@
+"""Writers: each turns a record or its figures into one format."""

@@ -1,0 +1,55 @@
+"""Numbers and shares as people read them."""
+
+from evalcore.figures.shares import Share
+from evalcore.i18n import _
+from evalcore.stats.wilson import Interval
+
+NOTHING = "–"
+
+
+def number(value: float | None) -> str:
+    """A number as it was given, without a needless fraction.
+
+    >>> number(60.0), number(41.5), number(None)
+    ('60', '41.5', '–')
+    """
+    return NOTHING if value is None else str(value).removesuffix(".0")
+
+
+def percent(share: float) -> str:
+    """A share to one decimal. Only all is 100% and only none is 0%.
+
+    >>> percent(0.6), percent(2 / 3), percent(0.99999), percent(0.00001)
+    ('60%', '66.7%', '>99.9%', '<0.1%')
+    """
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else number(round(share * 100.0, 1)) + "%"
+
+
+def span(interval: Interval | None) -> str:
+    """An interval of shares."""
+    return NOTHING if interval is None else f"{percent(interval[0])} – {percent(interval[1])}"
+
+
+def fraction(share: Share) -> str:
+    """The count over its denominator."""
+    return f"{'?' if share.count is None else share.count}/{share.of}"
+
+
+def rate(share: Share) -> str:
+    """The value; the range that it could be in; or that there is none."""
+    if share.withheld:
+        return _("withheld")
+    if share.unknown:
+        return _("could be %(range)s", range=span(share.bounds))
+    return NOTHING if share.value is None else percent(share.value)
+
+
+def brief(share: Share) -> str:
+    """A share in one cell.
+
+    >>> brief(Share(3, 5)), brief(Share(3, 5, unknown=1))
+    ('3/5 (60%)', '3/5 (could be 60% – 80%)')
+    """
+    return f"{fraction(share)} ({rate(share)})" if share.of else fraction(share)
