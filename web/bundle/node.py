@@ -27,4 +27,5 @@ def install() -> None:
 def run(script: str, *arguments: str | Path) -> None:
     """Run one of the build's scripts, in a time zone that says nothing about this machine."""
     command = [_program("node"), BUNDLE / script, *arguments]
-    subprocess.run(command, cwd=ROOT, env=os.environ | {"TZ": "UTC"}, check=True)
+    if subprocess.run(command, cwd=ROOT, env=os.environ | {"TZ": "UTC"}, check=False).returncode:
+        raise SystemExit(f"The build stopped in web/bundle/{script}.")
