@@ -3,8 +3,10 @@
 from typing import Literal
 
 from evalcore.i18n import N_
-from evalcore.record.base import Amount, Count, Fraction, Model, Text, Time, about
+from evalcore.record.base import Amount, Count, Flag, Fraction, Model, Positive, Text, Time, about
 from evalcore.record.vocabulary import Outcome
+
+Selection = Literal["RANDOM", "DISPUTED"]
 
 
 class Subtask(Model):
@@ -27,21 +29,33 @@ class Label(Model):
     failureMode: Text | None = None
     failureStage: Text | None = None
     subtasks: tuple[Subtask, ...] = ()
-    selection: Literal["RANDOM", "DISPUTED"] | None = None
+    selection: Selection | None = None
+    correction: Flag = about(
+        N_("Correction"),
+        N_("Given with the earlier verdicts in view, so agreement leaves it out."),
+        False,
+    )
+    notes: Text | None = None
 
 
 class Settlement(Model):
     """A person's decision on the labels that there were at the time."""
 
+    outcome: Outcome | None = None
     reason: Text | None = None
     by: Text | None = None
     at: Time | None = None
     labels: Count = 0
+    """How many labels by people it took into account. A further one reopens the question."""
 
 
 class Audit(Model):
     """How many verdicts are checked by a person."""
 
-    sampleSize: Count | None = about(N_("Episodes to audit"))
+    sampleSize: Positive | None = about(
+        N_("Episodes to audit"), N_("A random sample of all attempts. Blank: 20.")
+    )
     doubleScored: Count | None = about(N_("Of those, scored by two people"))
-    confidenceFloor: Fraction | None = about(N_("Confidence floor"))
+    confidenceFloor: Fraction | None = about(
+        N_("Confidence floor"), N_("From 0 to 1. A model's label below it is audited too.")
+    )
