@@ -1,0 +1,1 @@
+"""Evidence: files matched to episodes and checked, safety from telemetry, and latency."""
