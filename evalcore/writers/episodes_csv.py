@@ -1,0 +1,98 @@
+"""The episodes CSV: one row for each episode, with what it takes to count that row again."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_core import to_json
+
+from evalcore.checks.assessment import Assessment
+from evalcore.history.ledger import header_of
+from evalcore.readers.layout import COLUMNS, CONTEXT, ESCAPED
+from evalcore.record import FORMAT, Episode, Limits, Record
+
+_EXCEL_CELL = 32_000
+_NOT_OF_EPISODES = ("blind", "latency", "replayPlan", "replays")
+_COUNTED_OF_TASK = ("id", "suite", "episodes", "subtasks", "timeLimitS", "stepLimit")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return "'" + value if value.startswith(ESCAPED) else value
+    return "" if value is None else to_json(value).decode()
+
+
+def _field(value: Any) -> str:
+    text = _cell(value)
+    if '"' in text or "," in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _outline(record: Record) -> str:
+    """The record without its episodes. Its descriptions go if a spreadsheet would cut it off."""
+    parts = {name: part for name, part in header_of(record).items() if name not in _NOT_OF_EPISODES}
+    plan = parts.get("plan", {})
+    for scene in plan.get("scenes", ()):
+        scene.pop("photo", None)
+    if len(_cell(parts)) > _EXCEL_CELL:
+        plan["scenes"] = None
+        tasks = plan.get("tasks", ())
+        plan["tasks"] = [{k: task[k] for k in _COUNTED_OF_TASK if k in task} for task in tasks]
+        parts = {"plan": plan, "policies": parts.get("policies")}
+    return _cell(parts)
+
+
+class _Contexts:
+    """The cells after an episode's own. Most rows share them, so each set is made once."""
+
+    def __init__(self, assessment: Assessment) -> None:
+        self._assessment, self._record = assessment, assessment.record
+        self._policies = {policy.id: policy for policy in reversed(self._record.policies)}
+        self._tasks = {task.id: task for task in reversed(self._record.plan.tasks)}
+        self._made: dict[tuple[Any, ...], str] = {}
+
+    def at(self, position: int) -> str:
+        episode, group = self._record.episodes[position], self._assessment.group_at[position]
+        policy = None if episode.blindCode and not episode.policyId else group.policy
+        limits, named = self._assessment.limits_of(episode), group.facts.marks.named_specs
+        key = policy, group.task, id(limits), named
+        if key not in self._made:
+            values = self._values(policy, group.task, limits, named)
+            self._made[key] = ",".join(_field(values.get(name)) for name in CONTEXT)
+        return self._made[key]
+
+    def _values(
+        self, policy_id: str | None, task_id: str | None, limits: Limits, named: frozenset[str]
+    ) -> dict[str, Any]:
+        run, plan = self._record.run, self._record.plan
+        policy, task = self._policies.get(policy_id or ""), self._tasks.get(task_id or "")
+        return {
+            **{name: getattr(run, name) for name in ("subject", "mode", "evidenceLevel")},
+            **{name: getattr(limits, name) for name in Limits.model_fields},
+            "runId": run.id,
+            "currency": run.currency,
+            "policy": policy_id,
+            "model": policy and policy.model,
+            "checkpoint": policy and policy.checkpoint,
+            "task": task_id,
+            "suite": task and task.suite,
+            "subtasks": (task and task.subtasks) or None,
+            "safetySpecs": [spec for spec in plan.safetySpecs if spec.id in named] or None,
+            "minKappa": plan.minKappa,
+            "audit": plan.audit,
+            "blinding": plan.schedule and plan.schedule.blinding,
+        }
+
+
+def episodes_csv(assessment: Assessment, positions: Sequence[int] | None = None) -> bytes:
+    """The CSV of all the episodes, or of those at `positions`. Its mark makes Excel read UTF-8."""
+    episodes, contexts = assessment.record.episodes, _Contexts(assessment)
+    places = {name: at for at, name in enumerate(Episode.model_fields)}
+    lines, outline = [",".join(COLUMNS)], _field(_outline(assessment.record))
+    for position in range(len(episodes)) if positions is None else positions:
+        cells = [""] * len(places)
+        for name, value in vars(episodes[position]).items():
+            cells[places[name]] = _field(value)
+        lines.append(f"{','.join(cells)},{contexts.at(position)},{outline},{FORMAT}")
+        outline = ""
+    return "\r\n".join([*lines, ""]).encode("utf-8-sig")
