@@ -1,0 +1,31 @@
+"""Failure modes, as shares of the attempts that did not succeed."""
+
+from collections import defaultdict
+
+from evalcore.capability.measure import Attempt, Attempts, Measure
+from evalcore.figures.shares import Share
+
+UNCLASSIFIED = "UNCLASSIFIED"
+
+
+def failure_modes(attempts: Attempts) -> dict[str, Measure]:
+    """Each mode that occurs, the commonest first and the unclassified last.
+
+    An attempt that may not have succeeded is an unknown for every mode.
+    """
+    among = [attempt for attempt in attempts if not attempt[2].verdict.succeeded]
+    unknowns: list[Attempt] = []
+    by_mode: defaultdict[str, list[Attempt]] = defaultdict(list)
+    for attempt in among:
+        _at, episode, group = attempt
+        if group.verdict.succeeded is None:
+            unknowns.append(attempt)
+        else:
+            by_mode[(episode.failureMode or "").strip() or UNCLASSIFIED].append(attempt)
+    modes = sorted(by_mode, key=lambda mode: (mode == UNCLASSIFIED, -len(by_mode[mode]), mode))
+    return {
+        mode: Measure.of_share(
+            Share(len(by_mode[mode]), len(among), len(unknowns)), among, by_mode[mode], unknowns
+        )
+        for mode in modes
+    }
