@@ -102,9 +102,9 @@ MOVING_CHECKPOINT = Rule(
 
 
 def needs_trials(record: Record) -> bool:
-    """Whether the record must have tasks and episodes. A latency trace may do without."""
-    trace = record.run.evidenceLevel == "LATENCY_TRACE"
-    return not trace or bool(record.plan.tasks or record.episodes)
+    """Whether the record must have tasks and episodes. Timings or replays can do without."""
+    other = record.run.evidenceLevel == "LATENCY_TRACE" or record.replayPlan is not None
+    return not other or bool(record.plan.tasks or record.episodes)
 
 
 def _blank(value: object) -> bool:

@@ -1,6 +1,6 @@
 """The summary of a record: as JSON, for a terminal, and as Markdown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any, Protocol
 
@@ -30,18 +30,18 @@ def _is_rated(assessment: Assessment) -> bool:
 
 # Each is imported only for a record that has something for it.
 _SECTIONS: dict[str, Callable[[Assessment], object]] = {
-    "evalcore.history.section": lambda a: a.timeline.lock or a.timeline.seal,
-    "evalcore.agents.section": lambda a: a.record.run.subject == "AGENT",
-    "evalcore.replays.section": lambda a: a.record.replays,
-    "evalcore.evidence.section": lambda a: a.record.latency,
-    "evalcore.scoring.section": _is_rated,
-    "evalcore.cohorts.section": lambda a: a.record.plan.cohort or a.record.contaminationChecks,
+    "history": lambda a: a.timeline.lock or a.timeline.seal,
+    "agents": lambda a: a.record.run.subject == "AGENT",
+    "replays": lambda a: a.record.replays,
+    "evidence": lambda a: a.record.latency,
+    "scoring": _is_rated,
+    "cohorts": lambda a: a.record.plan.cohort or a.record.contaminationChecks,
 }
 
 
-def _sections(summary: Summary) -> list[Section]:
-    wanted = [name for name, applies in _SECTIONS.items() if applies(summary.assessment)]
-    modules: list[Any] = [import_module(name) for name in wanted]
+def _sections(summary: Summary, features: Iterable[str] = _SECTIONS) -> list[Section]:
+    wanted = [name for name in features if _SECTIONS[name](summary.assessment)]
+    modules: list[Any] = [import_module(f"evalcore.{name}.section") for name in wanted]
     return modules
 
 
@@ -53,9 +53,10 @@ def summary_json(summary: Summary) -> dict[str, Any]:
     return data
 
 
-def section_tables(summary: Summary) -> list[Table]:
+def section_tables(summary: Summary, *features: str) -> list[Table]:
     """The tables that only some records have: amendments, a scorecard, agreement and so on."""
-    return [table for section in _sections(summary) for table in section.tables(summary)]
+    sections = _sections(summary, features or _SECTIONS)
+    return [table for section in sections for table in section.tables(summary) if table.rows]
 
 
 def summary_tables(summary: Summary) -> list[Table]:

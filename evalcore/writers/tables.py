@@ -13,7 +13,7 @@ from evalcore.query import Query
 # Controls, and the marks that reorder or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # Underscores inside a word have no effect. A colon, a dot or an at sign may start a link.
-_MARKUP = re.compile(r"[\\`*\[\]|#~${}!]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|@", re.IGNORECASE)
+_MARKUP = re.compile(r"(?i)[\\`*\[\]|#~${}!@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
