@@ -41,7 +41,7 @@ def cohen_kappa(a, b):
 
 def krippendorff_alpha(raters, level):
     items = zip(*raters, strict=True)
-    return {"alpha": agreement.krippendorff_alpha(items, level)}
+    return named("alpha", agreement.krippendorff_alpha(items, level))
 
 
 def median_interval(values, conf):

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from evalcore.i18n import N_
-from evalcore.record.base import Flag, Fraction, Id, Model, Number, Positive, Text, Words, about
+from evalcore.record.base import Flag, Id, Model, Number, Positive, Text, Words, about
 
 CLAIMS = {"AT_LEAST": N_("At least"), "AT_MOST": N_("At most")}
 METRICS = {"SUCCESS": N_("Success"), "PROGRESS": N_("Partial progress")}
@@ -26,8 +26,8 @@ class Hypothesis(Model):
     claim: Annotated[Literal["AT_LEAST", "AT_MOST"], Words(CLAIMS)] = about(
         N_("Claim"), default="AT_LEAST"
     )
-    threshold: Fraction | None = about(
-        N_("Threshold"), N_("From 0 to 1: the success rate, or the lead over the baseline.")
+    threshold: Annotated[Number, Field(ge=-1, le=1)] | None = about(
+        N_("Threshold"), N_("The success rate, or the lead over the baseline. 0.8 is 80 in 100.")
     )
 
 

@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
+
 from statistics_cases import STATISTICS, failures
 
 CASES = json.loads((Path(__file__).parents[1] / "cases/statistics.json").read_text())["statistics"]

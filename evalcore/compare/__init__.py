@@ -1,0 +1,1 @@
+"""Which policy is better: what differs, the tests, the watched comparison and the planner."""

@@ -1,0 +1,108 @@
+"""The conditions under which a comparison may be read after every pair."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from evalcore.checks.assessment import Assessment
+from evalcore.history.paths import with_value
+from evalcore.i18n import N_
+from evalcore.record import FORMAT, Record
+from evalcore.record.analysis import Analysis
+from evalcore.record.validation import validate
+
+NOT_LOCKED = N_("The plan is not locked yet.")
+AMENDED = N_("The plan's trials, order or analysis changed after the lock.")
+EDITED = N_("The record was edited outside the tool.")
+
+
+class Terms(NamedTuple):
+    """What the locked plan says of watching."""
+
+    analysis: Analysis
+    pairs: int
+    """How many pairs it planned."""
+    obstacle: str | None
+    """Why the betting test does not hold for this record, still to be translated."""
+    lapsed: bool = False
+    """It was watched and no longer holds, so the trials may have stopped on what it said."""
+
+
+def analysis_of(record: Record) -> Analysis:
+    """The plan's analysis settings, or the defaults."""
+    return record.plan.analysis or Analysis.trusted()
+
+
+def plan_obstacle(record: Record) -> str | None:
+    """What in the plan itself rules watching out, still to be translated."""
+    plan = record.plan
+    if len(record.policies) != 2:
+        return N_("Watching needs exactly two policies.")
+    if not plan.tasks or not all(task.episodes for task in plan.tasks):
+        return N_("Watching needs the planned trials of every task.")
+    if plan.schedule and plan.schedule.order != "SHUFFLED":
+        return N_("Watching needs a schedule that is shuffled across tasks and scenes.")
+    if analysis_of(record).metric == "PROGRESS" and not all(task.subtasks for task in plan.tasks):
+        return N_("Watching partial progress needs subtasks for every task.")
+    return None
+
+
+def earlier_methods(assessment: Assessment) -> Iterator[Record]:
+    """The policies and the plan before each amendment, back to the lock."""
+    record = assessment.record
+    data = {"policies": [policy.dump() for policy in record.policies], "plan": record.plan.dump()}
+    for operation in reversed(assessment.timeline.method_changes):
+        for change in reversed(operation.changes):
+            if change.path[0] in ("plan", "policies"):
+                data = with_value(data, change.path, change.old) or {}
+        yield validate(Record, {"format": FORMAT, **data})
+
+
+def _fixed_part(record: Record) -> object:
+    """All that decides which pairs there are, their order and their scores. Names may change."""
+    plan, analysis = record.plan, analysis_of(record)
+    progress = analysis.metric == "PROGRESS"
+    tasks = [(task.episodes, task.scenes, progress and len(task.subtasks)) for task in plan.tasks]
+    order = plan.schedule and (plan.schedule.order, plan.schedule.blinding, plan.seed)
+    rules = analysis.watch, analysis.metric, analysis.alpha, plan.rerunErrors
+    return len(record.policies), tasks, order, rules
+
+
+def _terms(assessment: Assessment) -> Terms:
+    timeline = assessment.timeline
+    versions = [assessment.record, *earlier_methods(assessment)]
+    locked = versions[-1]
+    obstacle = plan_obstacle(locked)
+    if timeline.results_before_lock or (not timeline.lock and assessment.record.episodes):
+        obstacle = obstacle or N_("There were results before the plan was locked.")
+    elif not timeline.lock:
+        obstacle = obstacle or NOT_LOCKED
+    elif not locked.plan.schedule or locked.plan.seed is None:
+        obstacle = obstacle or N_(
+            "Watching needs a schedule that is shuffled across tasks and scenes."
+        )
+    analysis = analysis_of(locked)
+    pairs = sum(task.episodes or 0 for task in locked.plan.tasks)
+    if not obstacle and any(_fixed_part(version) != _fixed_part(locked) for version in versions):
+        return Terms(analysis, pairs, AMENDED, analysis.watch)
+    return Terms(analysis, pairs, obstacle)
+
+
+def method_key(assessment: Assessment) -> tuple[str, ...]:
+    """A key that changes whenever a locked record's method does."""
+    timeline = assessment.timeline
+    return tuple(op.hash for op in (timeline.lock, *timeline.method_changes) if op)
+
+
+def terms_of(assessment: Assessment) -> Terms:
+    """The record's terms. Once it is locked, they are worked out once for each amendment."""
+    if not assessment.timeline.lock:
+        return _terms(assessment)
+    return assessment.kept(("terms", method_key(assessment)), lambda: _terms(assessment))
+
+
+def asks_to_watch(assessment: Assessment) -> bool:
+    """Whether the plan turns watching on, or did when it was locked."""
+    amended = assessment.timeline.method_changes
+    return analysis_of(assessment.record).watch or bool(
+        amended and terms_of(assessment).analysis.watch
+    )
