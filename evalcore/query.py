@@ -28,6 +28,7 @@ FILTERS = {
     "standing": N_("Counts as"),
     "figure": N_("Counted in"),
     "unknown": N_("Unknown in"),
+    "behind": N_("Behind the figure"),
     "finding": N_("Finding"),
     "id": N_("Id"),
     "text": N_("Search"),
@@ -101,25 +102,37 @@ def _searched(episode: Episode) -> str:
     return "\n".join(filter(None, (*texts, episode.blindCode))).casefold()
 
 
-def select(assessment: Assessment, query: Query) -> Sequence[int]:
-    """The positions of the entries that pass every filter, in order."""
+def select(
+    assessment: Assessment, query: Query, among: Sequence[int] | None = None
+) -> Sequence[int]:
+    """The positions of the entries that pass every filter, in order, of all or `among`."""
     episodes = assessment.record.episodes
     wanted = {name: {value or None for value in values} for name, values in query.items() if values}
     if not wanted:
-        return range(len(episodes))
+        return range(len(episodes)) if among is None else among
     for name in wanted.keys() - FILTERS:
         raise InputError(_("%(name)s is not a filter.", name=quoted(name)))
-    groups = assessment.groups
+    group_at = assessment.group_at
+    groups = assessment.groups if among is None else [*{group_at[at] for at in among}]
     for name, of_group in _group_filters(assessment).items():
         if name in wanted:
             groups = [group for group in groups if not wanted[name].isdisjoint(of_group(group))]
-    positions = sorted(at for group in groups for at in group.members)
+    if among is None:
+        positions = sorted(at for group in groups for at in group.members)
+    else:
+        kept = set(groups)
+        positions = [at for at in among if group_at[at] in kept]
     for name, of_episode in _episode_filters(assessment).items():
         if values := wanted.get(name):
             positions = [at for at in positions if not values.isdisjoint(of_episode(episodes[at]))]
     if codes := wanted.get("finding"):
         hit = {at for found in assessment.findings if found.code in codes for at in found.episodes}
         positions = [at for at in positions if at in hit]
+    for name in query.get("behind", ()):
+        from evalcore.capability.behind import behind
+
+        inside = behind(assessment, name)
+        positions = [at for at in positions if at in inside]
     if "cell" in wanted:
         positions = _in_cell(assessment, positions, query["cell"])
     for text in query.get("text", ()):

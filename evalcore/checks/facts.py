@@ -7,7 +7,7 @@ and not once for each episode.
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from evalcore.checks.disputes import label_disputes_outcome
+from evalcore.checks.disputes import has_model_label, is_audited, label_disputes_outcome
 from evalcore.record import Episode, Evidence, Limits
 from evalcore.record.vocabulary import Outcome, RecoveryPath, Safety, VerdictSource
 
@@ -35,6 +35,8 @@ class Marks(NamedTuple):
     explained: frozenset[str] = frozenset()
     conflicts: frozenset[str] = frozenset()
     labelled: bool = False
+    audited: bool = False
+    model_labelled: bool = False
     disputed: bool = False
     own_limits: bool = False
 
@@ -107,6 +109,8 @@ def _marks(episode: Episode, limits: Limits, link: Link, listed_specs: Collectio
         explained=frozenset(gap for gap, why in (episode.explained or {}).items() if given(why)),
         conflicts=frozenset(episode.conflicts or ()),
         labelled=bool(episode.labels),
+        audited=bool(episode.labels) and is_audited(episode),
+        model_labelled=bool(episode.labels) and has_model_label(episode),
         disputed=bool(episode.labels) and label_disputes_outcome(episode),
         own_limits=episode.limits is not None,
     )

@@ -38,7 +38,7 @@ def _slot(episode: Episode) -> tuple[str | None, ...] | None:
     void = given(episode.withdrawn) and episode.outcome == "NOT_RECORDED"
     if not episode.slotId or episode.rerunOf or episode.practice or void:
         return None
-    return episode.slotId, episode.policyId, episode.taskId
+    return episode.slotId, episode.blindCode or episode.policyId, episode.taskId
 
 
 class Links:

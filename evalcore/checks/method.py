@@ -101,9 +101,13 @@ MOVING_CHECKPOINT = Rule(
 )
 
 
+def _has_replays(record: Record) -> bool:
+    return record.replayPlan is not None or bool(record.replays)
+
+
 def needs_trials(record: Record) -> bool:
     """Whether the record must have tasks and episodes. Timings or replays can do without."""
-    other = record.run.evidenceLevel == "LATENCY_TRACE" or record.replayPlan is not None
+    other = record.run.evidenceLevel == "LATENCY_TRACE" or _has_replays(record)
     return not other or bool(record.plan.tasks or record.episodes)
 
 
@@ -125,12 +129,15 @@ def _missing_fields(record: Record) -> Iterator[Finding]:
         (_TASK, _numbered("/plan/tasks", plan.tasks)),
         (_SPEC, _numbered("/plan/safetySpecs", plan.safetySpecs)),
     ]
+    replays_only = _has_replays(record) and not needs_trials(record)
+    if replays_only:
+        sections = [({name: _RUN[name] for name in ("title", "date", "owner")}, sections[0][1])]
     for rules, parts in sections:
         for name, rule in rules.items():
             paths = [f"{at}/{name}" for at, part in parts.items() if _blank(getattr(part, name))]
             if paths and not (record.run.subject == "AGENT" and name in ROBOT_ONLY):
                 yield rule.at(*paths)
-    if not record.policies:
+    if not (record.policies or replays_only):
         yield POLICIES_MISSING.at("/policies")
 
 

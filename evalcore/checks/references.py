@@ -69,6 +69,10 @@ def findings(assessment: Assessment) -> Iterator[Finding]:
         "/plan/tasks": plan.tasks,
         "/plan/scenes": plan.scenes,
         "/plan/safetySpecs": plan.safetySpecs,
+        "/rebuilds": record.rebuilds,
+        "/plantedFaults": record.plantedFaults,
+        "/originals": record.originals,
+        "/replays": record.replays,
         "/episodes": record.episodes if len(links.by_id) < len(record.episodes) else (),
     }
     if paths := [path for where, items in lists.items() for path in _repeated(where, items)]:

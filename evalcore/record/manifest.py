@@ -13,7 +13,7 @@ from evalcore.record.episode import Episode
 from evalcore.record.latency import Latency
 from evalcore.record.operation import Operation
 from evalcore.record.plan import Plan
-from evalcore.record.replay import Replay, ReplayPlan
+from evalcore.record.replay import Original, Replay, ReplayPlan
 from evalcore.record.schedule import Blind
 from evalcore.record.vocabulary import EvidenceLevel, Mode, Subject
 
@@ -91,6 +91,7 @@ class Record(Model):
     rebuilds: tuple[Rebuild, ...] = ()
     plantedFaults: tuple[PlantedFault, ...] = ()
     replayPlan: ReplayPlan | None = None
+    originals: tuple[Original, ...] = ()
     replays: tuple[Replay, ...] = ()
     episodes: Many[Episode] = Field(default=(), max_length=MAX_EPISODES)
     history: Many[Operation] = ()

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from evalcore.checks.findings import SEVERITIES, Finding, listed
+from evalcore.checks.assessment import Assessment
+from evalcore.checks.findings import SEVERITIES, listed
 from evalcore.figures.shares import SAFETY_CAVEAT, SAFETY_CELLS, SHARES, Share
 from evalcore.figures.summary import PolicyTally, Summary
 from evalcore.figures.violations import Violations
@@ -138,15 +139,15 @@ def split_table(policies: Sequence[PolicyTally], by: str) -> Table:
     return Table(title, (_("Policy"), what, success, _("95% interval"), *others), rows, labels=2)
 
 
-def findings_table(findings: Sequence[Finding]) -> Table:
-    """The findings, with their first places."""
+def findings_table(assessment: Assessment) -> Table:
+    """The findings, with their first places. A count of them could give a withheld figure away."""
     rows = [
         (
             _(SEVERITIES[finding.severity]),
             Cell(finding.message, {"finding": [finding.code]} if finding.groups else None),
-            listed(finding.paths, 2),
+            finding.paths[0] if assessment.withheld else listed(finding.paths, 2),
         )
-        for finding in findings
+        for finding in assessment.findings
     ]
     return Table(_("Findings"), (_("Kind"), _("Finding"), _("Where")), rows, labels=3)
 

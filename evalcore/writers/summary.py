@@ -24,8 +24,9 @@ class Section(Protocol):
 
 
 def _is_rated(assessment: Assessment) -> bool:
-    labelled = any(group.facts.marks.labelled for group in assessment.groups)
-    return labelled or assessment.record.plan.minKappa is not None
+    plan = assessment.record.plan
+    rated = any(g.facts.marks.labelled or g.facts.source == "MODEL" for g in assessment.groups)
+    return rated or plan.minKappa is not None or plan.audit is not None
 
 
 # Each is imported only for a record that has something for it.
@@ -90,7 +91,7 @@ def summary_markdown(summary: Summary) -> str:
     """The summary and the findings as Markdown."""
     title, scope = map(markdown_text, _heading(summary))
     tables = summary_tables(summary)
-    if findings := summary.assessment.findings:
-        tables.append(findings_table(findings))
+    if summary.assessment.findings:
+        tables.append(findings_table(summary.assessment))
     parts = [f"# {title}", scope, status_line(summary.assessment), *map(as_markdown, tables)]
     return "\n\n".join(parts) + "\n"

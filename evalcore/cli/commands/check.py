@@ -21,5 +21,5 @@ def run(args: Namespace) -> int:
         print_json({"status": assessment.status, "findings": findings})
     else:
         say(status_line(assessment) + "\n")
-        print_tables([findings_table(assessment.findings)])
+        print_tables([findings_table(assessment)])
     return 0 if assessment.status == "READY_FOR_REVIEW" else 1

@@ -1,0 +1,1 @@
+"""The page: controllers that run under PyScript, their templates, and the build."""

@@ -1,0 +1,187 @@
+"""The page's state, and the loop from an event through an action to the screen."""
+
+import asyncio
+import json
+import traceback
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass
+from inspect import isawaitable
+from typing import Any, TypeVar
+
+from js import browser
+from pyscript import window
+
+from evalcore.checks.assessment import Assessment
+from evalcore.errors import EvalcoreError, ReasonNeededError, RefusedError
+from evalcore.history.ledger import Edits, Ledger, Stamp
+from evalcore.i18n import _, language
+from evalcore.record import Operation, Record
+from web import dialogs, host, navigation, rendering
+from web.draft import Draft
+from web.events import DismissedError, Event, Form, action_named
+from web.route import Params, Route, address
+from web.shelf import Shelf
+
+T = TypeVar("T")
+
+_NOTICE_S = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    """A message over the screen. An error stays until the next action."""
+
+    text: str
+    error: bool = False
+    undo: Operation | None = None
+
+
+class App:
+    """What actions and templates work with."""
+
+    ask = staticmethod(dialogs.ask)
+    progress = staticmethod(dialogs.progress)
+
+    def __init__(self) -> None:
+        self.route = Route()
+        self.language = "en"
+        self.operator = ""
+        """The name that changes are made under."""
+        self.shelf = Shelf(lambda name: self.spawn(navigation.changed_elsewhere(self, name)))
+        self.notice: Notice | None = None
+        self.errors: dict[str, str] = {}
+        """Why a field's text was not taken, by the field's id."""
+        self.state: dict[str, Any] = {}
+        """What screens keep while the tab is open. `draft.state` is for one record."""
+        self.focus: list[str] = []
+        """Ids to focus after the next render: the first that exists."""
+        self._tasks: set[asyncio.Future[None]] = set()
+
+    @property
+    def has_draft(self) -> bool:
+        """Whether a record is open."""
+        return self.route.draft in self.shelf.held
+
+    @property
+    def draft(self) -> Draft:
+        """The open draft."""
+        if not self.has_draft:
+            raise RefusedError(_("That draft is not in this browser."))
+        return self.shelf.held[self.route.draft]
+
+    @property
+    def record(self) -> Record:
+        """The open record."""
+        return self.draft.record
+
+    @property
+    def assessment(self) -> Assessment:
+        """The open record's counts and findings, always up to date."""
+        return self.draft.assessment
+
+    @property
+    def ledger(self) -> Ledger:
+        """The ledger, for changing the record. A tab that only reads is refused."""
+        if not self.draft.writer:
+            raise RefusedError(_("Another tab is writing this record. Take over to change it."))
+        return self.draft.ledger
+
+    def stamp(self) -> Stamp:
+        """Who, and now."""
+        return Stamp(self.operator or None, host.now())
+
+    async def set_operator(self, name: str) -> None:
+        """Make further changes under this name."""
+        self.operator = name
+        await host.put_setting("operator", name)
+
+    async def ask_why(self, title: str, text: str, confirm: str) -> Form:
+        """Ask for a reason, under "why", and for a name if there is none yet."""
+        fields = {"why": _("Reason")} | ({} if self.operator else {"by": _("Your name")})
+        answer = await self.ask(title, text, fields=fields, buttons={"ok": confirm})
+        if answer["by"]:
+            await self.set_operator(answer["by"])
+        return answer
+
+    async def with_reason(self, change: Callable[[str | None], T]) -> T:
+        """Call `change(None)`. If that is an amendment, ask why and call `change(why)`."""
+        try:
+            return change(None)
+        except ReasonNeededError as error:
+            answer = await self.ask_why(_("Amend the record"), str(error), _("Amend"))
+        return change(answer["why"])
+
+    async def commit(self, edits: Edits, **options: Any) -> Operation | None:
+        """`Ledger.commit`, stamped, asking for a reason where one is needed."""
+        return await self.with_reason(
+            lambda why: self.ledger.commit(edits, self.stamp(), **{"why": why} | options)
+        )
+
+    def href(self, screen: str, params: Params | None = None, **more: Any) -> str:
+        """The address of a screen of the open record."""
+        return address(self.route.draft, screen, {**(params or {}), **more})
+
+    async def go(self, screen: str, draft: str | None = None, **params: Any) -> None:
+        """Move to a screen, of the open record or of another draft. "" is no draft."""
+        target = address(self.route.draft if draft is None else draft, screen, params)
+        window.history.pushState(None, "", target)
+        await navigation.arrive(self)
+
+    async def open_new(self, record: Record, screen: str) -> None:
+        """Make a draft of a record and show it."""
+        await self.go(screen, (await self.shelf.add(record)).id)
+
+    def notify(self, text: str, *, undo: bool = False) -> None:
+        """Confirm what was done, with a button to take it back if `undo`."""
+        notice = self.notice = Notice(text, undo=self.ledger.undoable if undo else None)
+
+        def expire() -> None:
+            if self.notice is notice:
+                self.notice = None
+                self.render()
+
+        asyncio.get_event_loop().call_later(_NOTICE_S, expire)
+
+    def render(self) -> None:
+        """Draw the page."""
+        language.set(self.language)
+        browser.dom.morph(rendering.page(self))
+        if self.focus:
+            browser.dom.focus(*self.focus)
+            self.focus = []
+
+    def on_event(self, name: str, detail: str, element: Any, files: Any) -> None:
+        """Run the action that an element names."""
+        parts = json.loads(detail)
+        event = Event(parts["data"], parts["value"], Form(parts["form"]), element, list(files))
+
+        async def act() -> None:
+            if self.notice and self.notice.error:
+                self.notice = None
+            result = action_named(name)(self, event)
+            if isawaitable(result):
+                await result
+
+        self.spawn(act())
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Start `run(work)` without waiting for it."""
+        task = asyncio.ensure_future(self.run(work))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def run(self, work: Awaitable[None]) -> None:
+        """Do some work, store what it changed, and only then show the result or the error."""
+        language.set(self.language)
+        try:
+            await work
+        except DismissedError:
+            pass
+        except EvalcoreError as error:
+            self.notice = Notice(str(error), error=True)
+        except Exception as error:
+            window.console.error(traceback.format_exc())
+            self.notice = Notice(_("That did not work: %(error)s", error=repr(error)), error=True)
+        if self.has_draft and not await self.draft.stored():
+            self.notice = self.notice if self.notice and self.notice.error else None
+        self.render()

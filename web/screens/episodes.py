@@ -1,0 +1,151 @@
+"""The table of episodes: filters, and editing many at once."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from js import browser
+from pyscript import window
+
+from evalcore.capability.behind import behind_label
+from evalcore.errors import RefusedError
+from evalcore.figures.shares import SAFETY_CELLS, SHARES
+from evalcore.history.entry import consistent_edits
+from evalcore.i18n import N_, _, gettext
+from evalcore.query import FILTERS, select
+from evalcore.record import Episode, vocabulary
+from evalcore.record.operation import Path
+from web import forms, navigation
+from web.app import App
+from web.choices import suggestions
+from web.events import Event, action
+from web.paging import paged
+
+_ROWS = 50
+_MOST_OPTIONS = 200
+_BULK = ("outcome", "recoveryPath", "safety", "policyId", "taskId", "failureMode", "operator")
+_FIGURES = {name: figure.label for name, figure in SHARES.items()}
+STANDINGS = {
+    "attempt": N_("Attempt"),
+    "practice": N_("Practice"),
+    "withdrawn": N_("Withdrawn"),
+    "second result": N_("Second result"),
+}
+EXCUSES = {
+    "evidence": N_("Why there is no evidence"),
+    "duration": N_("Why there is no duration"),
+    "safety": N_("Why safety was not assessed"),
+    "violation": N_("The violation that no spec foresaw"),
+}
+_WORDS = {
+    "outcome": vocabulary.OUTCOMES,
+    "safety": vocabulary.SAFETY,
+    "failureMode": vocabulary.FAILURE_MODES,
+    "membership": vocabulary.MEMBERSHIPS,
+    "labelSource": vocabulary.SOURCES,
+    "safetyCell": SAFETY_CELLS,
+    "standing": STANDINGS,
+    "figure": _FIGURES,
+    "unknown": _FIGURES,
+}
+
+
+def _query(app: App) -> dict[str, list[str]]:
+    return {name: values for name, values in app.route.query.items() if name in FILTERS}
+
+
+def _selected(app: App) -> Sequence[int]:
+    query = _query(app)
+    return app.assessment.cached(("select", repr(query)), lambda: select(app.assessment, query))
+
+
+def _words(app: App, name: str, value: str) -> str:
+    if name == "behind":
+        return behind_label(value)
+    if name == "finding":
+        return next((f.message for f in app.assessment.findings if f.code == value), value)
+    return vocabulary.word(_WORDS.get(name, {}), value) or _("Not recorded")
+
+
+def _options(app: App) -> dict[str, dict[str, str]]:
+    """For each filter that can tell this record's episodes apart, its values."""
+    record, groups = app.record, app.assessment.groups
+    scenes = record.plan.scenes
+    details = [*record.plan.tasks, *scenes]
+    # Found once for each visit, so that an edit does not walk through every episode again.
+    kept = app.draft.state.setdefault("filter values", {})
+    if kept.get("of") != len(record.episodes) or len(record.episodes) < navigation.LARGE:
+        kept["of"] = len(record.episodes)
+        kept["failureMode"] = {episode.failureMode for episode in record.episodes}
+        kept["membership"] = {episode.membership for episode in record.episodes}
+    values = {
+        "policy": {group.policy for group in groups},
+        "task": {group.task for group in groups},
+        "safety": {group.facts.safety for group in groups},
+        "failureMode": kept["failureMode"],
+        "cell": {f"{k}={v}" for item in details for k, v in vars(item).get("factors", {}).items()},
+        "membership": kept["membership"] | {scene.membership for scene in scenes},
+        "labelSource": {group.facts.source for group in groups} - {None},
+    }
+    return {
+        name: {v: _words(app, name, v) for v in sorted(filter(None, some))[:_MOST_OPTIONS]}
+        for name, some in values.items()
+        if len(some) > 1
+    }
+
+
+def view(app: App) -> dict[str, Any]:
+    record, query, assessment = app.record, _query(app), app.assessment
+    page, options = paged(app, _selected(app), _ROWS), _options(app)
+    rows = [(at + 1, record.episodes[at], assessment.group_at[at]) for _place, at in page.items]
+    in_controls = {"outcome", "text"} | {n for n in options if query.get(n, [""])[0] in options[n]}
+    chips = [
+        (gettext(FILTERS[name]), [_words(app, name, value) for value in values[:5]], name)
+        for name, values in query.items()
+        if name not in in_controls
+    ]
+    return {
+        "Episode": Episode,
+        "record": record,
+        "page": page,
+        "rows": rows,
+        "has": {name for _number, episode, _group in rows for name in vars(episode)},
+        "query": query,
+        "filters": FILTERS,
+        "options": options,
+        "outcomes": {group.verdict.outcome for group in assessment.groups},
+        "chips": chips,
+        "standings": STANDINGS,
+        "excuses": EXCUSES,
+        "offered": suggestions(record, None),
+        "blind": any(group.facts.marks.blind and not group.policy for group in assessment.groups),
+    }
+
+
+@action
+async def narrow(app: App, event: Event) -> None:
+    shown = {"outcome", "text", *_options(app)}
+    kept = {name: values for name, values in _query(app).items() if name not in shown}
+    chosen = {name: [value for value in event.form.all(name) if value] for name in sorted(shown)}
+    window.history.replaceState(None, "", app.href("episodes", kept | chosen))
+    await navigation.arrive(app)
+
+
+@action
+async def edit_many(app: App, event: Event) -> None:
+    form, episodes = event.form, app.record.episodes
+    ticked = [episode for name in form.all("ticked") if (episode := app.ledger.episode(name))]
+    chosen = [episodes[at] for at in _selected(app)] if form["scope"] == "all" else ticked
+    fields = forms.values(form, Episode, _BULK)
+    reasons = {gap: form[f"explain-{gap}"] for gap in EXCUSES if form[f"explain-{gap}"]}
+    if not chosen or not (fields or reasons):
+        raise RefusedError(_("Tick some episodes, and choose what to set."))
+    edits: dict[Path, Any] = {}
+    async with app.progress(_("Editing…"), at_once=len(chosen) > navigation.LARGE) as step:
+        for done, episode in enumerate(chosen):
+            explained = {"explained": (episode.explained or {}) | reasons} if reasons else {}
+            edits |= consistent_edits(episode, fields | explained)
+            if done % 1000 == 0:
+                await step(done / len(chosen))
+    if await app.commit(edits):
+        app.notify(_("Episodes edited: %(count)s.", count=len(chosen)), undo=True)
+    browser.dom.reset(event.element)
