@@ -13,6 +13,7 @@ from unicodedata import normalize
 
 from evalcore.errors import InputError
 from evalcore.i18n import _
+from evalcore.readers.options import AmbiguousError
 from evalcore.record.validation import quoted
 
 NO_VALUE = frozenset({"", "-", "--", "–", "—", "?", "n/a", "na", "#n/a", "nan", "none", "null"})
@@ -34,14 +35,6 @@ _WHOLE_MINUTES = re.compile(r"\d+:\d\d:00")
 _AMOUNT_AND_UNIT = re.compile(r"([\d.,]+) ?([^\W\d]+)\.? ?")
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
 _CHINESE_TIME = re.compile(r"([上下])午 ?([\d:]+)")
-
-
-class AmbiguousError(InputError):
-    """A cell can be read in two ways. `option` names the reading option that decides."""
-
-    def __init__(self, message: str, option: str) -> None:
-        super().__init__(message)
-        self.option = option
 
 
 def plain(text: str) -> str:
@@ -183,7 +176,7 @@ def _spelled_date(text: str, day_first: bool) -> str:
     text = re.sub("[年月]", "/", text).replace("日", " ")
     # A part that the text lacks comes from the default, so two defaults show what it lacks.
     one, other = (
-        parse(text, default, dayfirst=day_first, tzinfos=_zone)
+        parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
         for default in (datetime(2000, 1, 1), datetime(2004, 3, 3, 1))  # noqa: DTZ001
     )
     if one.date() != other.date():

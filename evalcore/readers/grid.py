@@ -14,11 +14,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from evalcore.errors import InputError
 from evalcore.i18n import N_, _
 from evalcore.limits import MAX_EPISODES, MAX_TEXT
+from evalcore.readers.reading import LeftOut
 from evalcore.readers.text import decode
 
 T = TypeVar("T")
@@ -36,13 +37,6 @@ _TOP_ROWS = 60
 _BATCH = 256
 _NUMERIC = re.compile(r"[\s\d.,:/+%-]+")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n')
-
-
-class LeftOut(NamedTuple):
-    """A row that holds no data, and why. The reason is still to be translated."""
-
-    row: int
-    reason: str
 
 
 @dataclass

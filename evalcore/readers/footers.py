@@ -1,0 +1,115 @@
+"""The rows of a sheet that are not trials: totals, and notes under the table."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from math import isclose
+
+from evalcore.errors import InputError
+from evalcore.i18n import N_
+from evalcore.readers.cells import numbers
+from evalcore.readers.grid import Grid
+from evalcore.readers.headers import key_of
+from evalcore.readers.reading import Headline, LeftOut
+from evalcore.readers.words import is_yes_or_no, meaning_of
+
+TOTALS = N_("Totals, not a trial")
+REMARK = N_("A note, not a trial")
+
+_SURELY_TOTALS = re.compile(
+    "(grand|sub)?(totale?s?|overall|successrate|gesamt|insgesamt|erfolgsquote|tasadeexito"
+    "|合計|合计|總計|总计|小計|成功率)(successe?s?|successrate|trials)?"
+)
+_MAYBE_TOTALS = re.compile(
+    "sum|summe|suma|average|avg|mean|median|count|all|promedio|media|mittelwert|durchschnitt|平均"
+)
+_LAST_ROWS = 12
+
+
+def _is_number(text: str) -> bool:
+    return bool(re.fullmatch(r"[\d.,/%: ]+", text))
+
+
+def _labelled_totals(row: list[str], outcome: str, usual: list[str]) -> bool:
+    """A task may be called "sum" or "total", but then its row looks like the others."""
+    label = key_of(next((cell for cell in row if cell), "")[:40])
+    surely = _SURELY_TOTALS.fullmatch(label)
+    if not surely and not _MAYBE_TOTALS.fullmatch(label):
+        return False
+    at = next(at for at, cell in enumerate(row) if cell)
+    verdict = bool(outcome and meaning_of("outcome", outcome))
+    if verdict and not _is_number(outcome):
+        return False
+    emptier = sum(map(bool, row)) < sum(map(bool, usual))
+    return bool(surely) or not verdict or emptier or _is_number(usual[at])
+
+
+def _unlabelled_totals(grid: Grid, index: int, at: int) -> bool:
+    """A row of formulas: no trial number, only numbers, and the sum or mean of those above."""
+    row, above = [column[index] for column in grid.columns], grid.columns[at][:index]
+    if row[0] or not row[at] or not all(grid.columns[0][:index]):
+        return False
+    if not all(map(_is_number, filter(None, row))) or not all(map(is_yes_or_no, set(above) - {""})):
+        return False
+    wins = sum(above.count(t) for t in set(above) if meaning_of("outcome", t) == "SUCCESS")
+    stated = _stated(row[at])
+    return stated is not None and (stated == wins or isclose(stated, wins / index, abs_tol=0.006))
+
+
+def _is_remark(grid: Grid, index: int, outcome: str) -> bool:
+    """Words by themselves, under a gap or in a column of numbers."""
+    filled = [column for column in grid.columns if column[index]]
+    text, first = filled[0][index], filled[0][0]
+    if text.startswith("# ") and not outcome:
+        return True
+    if len(filled) > 2 or _is_number(text) or (outcome and meaning_of("outcome", outcome)):
+        return False
+    apart = grid.numbers[index] > grid.numbers[index - 1] + 1 and filled[0].count(text) == 1
+    return (len(filled) == 1 or text.endswith(":")) and (
+        _is_number(first) or (apart and " " in text)
+    )
+
+
+def _stated(text: str) -> float | None:
+    with suppress(InputError):
+        value = numbers([text])(text.removesuffix("%"))
+        return value / 100 if value is not None and text.endswith("%") else value
+    return None
+
+
+def _not_trials(grid: Grid, at: int | None) -> Iterator[tuple[int, str]]:
+    count = len(grid.numbers)
+    outcomes = [""] * count if at is None else grid.columns[at]
+    usual = [column[0] for column in grid.columns]
+    odd = {text for text in set(outcomes) if not text or not meaning_of("outcome", text)}
+    suspects = [index for index, text in enumerate(outcomes) if text in odd] if odd else []
+    at_the_end = True
+    for index in sorted({*suspects, *range(max(count - _LAST_ROWS, 0), count)} - {0}, reverse=True):
+        row, last = [column[index] for column in grid.columns], index >= count - _LAST_ROWS
+        if _labelled_totals(row, outcomes[index], usual) or (
+            last and at_the_end and at is not None and _unlabelled_totals(grid, index, at)
+        ):
+            yield index, TOTALS
+        elif (row[0].startswith("#") or (last and at_the_end)) and _is_remark(
+            grid, index, outcomes[index]
+        ):
+            yield index, REMARK
+        else:
+            at_the_end = False
+
+
+def without_footers(grid: Grid, places: Mapping[str, int]) -> tuple[Grid, Headline | None]:
+    """The rows that are trials, and the rate that the sheet's last totals state."""
+    at = places.get("outcome")
+    reasons = dict(_not_trials(grid, at))
+    if not reasons:
+        return grid, None
+    trials = grid.only([index for index in range(len(grid.numbers)) if index not in reasons])
+    trials.left_out += [LeftOut(grid.numbers[index], why) for index, why in reasons.items()]
+    trials.left_out.sort()
+    totals = [index for index, why in reasons.items() if why == TOTALS]
+    for index in totals if at is not None else ():
+        text = grid.columns[at or 0][index]
+        if (rate := _stated(text)) is not None and rate <= 1 and not text.isdecimal():
+            return trials, Headline(grid.place(index, at or 0), rate)
+    return trials, None

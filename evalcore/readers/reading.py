@@ -1,0 +1,82 @@
+"""What a reader is given, and what it gives back."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from evalcore.readers.options import Mapped, Options
+from evalcore.record import Record, Source
+from evalcore.record.validation import validate
+
+# The kinds of file. Those of other tools are their names.
+MANIFEST = "manifest"
+EPISODES_CSV = "episodes CSV"
+SHEET = "sheet"
+INSPECT_ROBOTS = "Inspect Robots"
+LEROBOT = "LeRobot"
+VLA_EVAL = "vla-eval"
+AVALA = "Avala"
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file to read. `content` is `data` unpacked."""
+
+    name: str
+    data: bytes
+    content: bytes
+    options: Options
+
+    @cached_property
+    def sha256(self) -> str:
+        """The hash of the file as it is on disk."""
+        return sha256(self.data).hexdigest()
+
+    @cached_property
+    def id(self) -> str:
+        """Names what was read: the same content has the same id, zipped or not."""
+        content = self.sha256 if self.content is self.data else sha256(self.content).hexdigest()
+        sheet = self.options.sheet
+        return (sha256((content + sheet).encode()).hexdigest() if sheet else content)[:12]
+
+    def source(self, kind: str, **fields: Any) -> Source:
+        """This file, as a record lists it."""
+        known = {"id": self.id, "name": self.name, "sha256": self.sha256, "kind": kind}
+        return validate(Source, known | fields)
+
+
+class LeftOut(NamedTuple):
+    """A row that holds no data, and why. The reason is still to be translated."""
+
+    row: int
+    reason: str
+
+
+class Headline(NamedTuple):
+    """The success rate that a file states, and how it is counted, still to be translated."""
+
+    name: str
+    value: float
+    method: str = ""
+
+
+@dataclass
+class Reading:
+    """A file as it was read."""
+
+    record: Record
+    source: Source | None = None
+    """The file that the episodes were imported from. `None` for a whole record."""
+    run_key: str | None = None
+    """Among files with the same key, the same episode id is the same trial."""
+    left_out: list[LeftOut] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """What the user should know of how it was read."""
+    headline: Headline | None = None
+    mapped: Mapped = field(default_factory=Mapped)
+
+    @property
+    def kind(self) -> str:
+        """The kind of file. A draft and an archive count as a manifest."""
+        return (self.source and self.source.kind) or MANIFEST
