@@ -1,0 +1,1 @@
+"""The harness of an agent run, and the reviews behind its scorecard."""
