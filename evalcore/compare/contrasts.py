@@ -104,11 +104,11 @@ def no_figure(arm: Arm) -> str | None:
         return share.withheld
     if share.unknown:
         return _(
-            "Attempts of %(policy)s whose success is unknown: %(count)s.",
+            "“%(policy)s” has attempts whose success is unknown (%(count)s).",
             policy=arm.label,
             count=share.unknown,
         )
-    return None if share.of else _("%(policy)s has no attempts.", policy=arm.label)
+    return None if share.of else _("“%(policy)s” has no attempts.", policy=arm.label)
 
 
 def trials_run(arm: Arm) -> int:

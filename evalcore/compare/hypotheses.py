@@ -8,7 +8,7 @@ from evalcore.checks.assessment import Assessment
 from evalcore.compare.arms import Arm
 from evalcore.compare.comparison import comparison_of
 from evalcore.compare.contrasts import contrast, no_figure
-from evalcore.compare.terms import analysis_of, earlier_methods
+from evalcore.compare.terms import analysis_of, terms_of
 from evalcore.compare.wording import points, points_span
 from evalcore.i18n import N_, _
 from evalcore.record.analysis import Hypothesis
@@ -110,7 +110,7 @@ def hypotheses_table(assessment: Assessment) -> Table:
     """The plan's hypotheses. One that was not in the locked plan as it reads now is marked."""
     record, timeline = assessment.record, assessment.timeline
     hypotheses = analysis_of(record).hypotheses
-    locked = analysis_of([record, *earlier_methods(assessment)][-1]).hypotheses
+    locked = terms_of(assessment).analysis.hypotheses
     in_time = timeline.lock and not timeline.results_before_lock
     rows: list[Row] = []
     for hypothesis in hypotheses:

@@ -1,12 +1,12 @@
 """The trials that a question needs. Every rate is the user's own guess; none is assumed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
-from math import isfinite
 from typing import NamedTuple
 
 from evalcore.errors import InputError
 from evalcore.i18n import N_, _
+from evalcore.record.typed import number_of
 from evalcore.record.validation import quoted
 from evalcore.stats import planning
 from evalcore.stats.wilson import Interval
@@ -43,11 +43,8 @@ def share_from(name: str, text: str) -> float:
     0.625
     """
     label, (low, high), _default = INPUTS[name]
-    try:
-        value = float(text.strip().removesuffix("%").replace(",", "."))
-    except ValueError:
-        value = float("nan")
-    if not (isfinite(value) and low <= value <= high):
+    value = number_of(text.strip().removesuffix("%").strip(), _(label))
+    if not low <= value <= high:
         raise InputError(
             _(
                 "%(field)s: %(text)s is not a number from %(low)s to %(high)s.",
@@ -141,12 +138,12 @@ QUESTIONS = {
 }
 
 
-def answer(question: str, typed: dict[str, str | None]) -> list[Need]:
+def answer(question: str, typed: Mapping[str, str | None]) -> Iterator[Need]:
     """The answer to one of `QUESTIONS`, from its inputs as they were typed."""
     shares = {
         name: share_from(name, typed.get(name) or str(INPUTS[name].default or ""))
         for name in QUESTIONS[question][1]
     }
     if question == "difference":
-        return list(for_difference(**shares))
-    return list(for_margin(**shares) if question == "margin" else for_bound(**shares))
+        return for_difference(**shares)
+    return for_margin(**shares) if question == "margin" else for_bound(**shares)

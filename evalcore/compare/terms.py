@@ -1,18 +1,20 @@
 """The conditions under which a comparison may be read after every pair."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 from evalcore.checks.assessment import Assessment
+from evalcore.errors import InputError
 from evalcore.history.paths import with_value
 from evalcore.i18n import N_
-from evalcore.record import FORMAT, Record
+from evalcore.record import FORMAT, Operation, Record
 from evalcore.record.analysis import Analysis
 from evalcore.record.validation import validate
 
 NOT_LOCKED = N_("The plan is not locked yet.")
-AMENDED = N_("The plan's trials, order or analysis changed after the lock.")
-EDITED = N_("The record was edited outside the tool.")
+_AMENDED = N_("The plan's trials, order or analysis changed after the lock.")
+_NOT_SHUFFLED = N_("Watching needs a schedule that is shuffled across tasks and scenes.")
 
 
 class Terms(NamedTuple):
@@ -32,7 +34,7 @@ def analysis_of(record: Record) -> Analysis:
     return record.plan.analysis or Analysis.trusted()
 
 
-def plan_obstacle(record: Record) -> str | None:
+def _obstacle(record: Record) -> str | None:
     """What in the plan itself rules watching out, still to be translated."""
     plan = record.plan
     if len(record.policies) != 2:
@@ -40,21 +42,35 @@ def plan_obstacle(record: Record) -> str | None:
     if not plan.tasks or not all(task.episodes for task in plan.tasks):
         return N_("Watching needs the planned trials of every task.")
     if plan.schedule and plan.schedule.order != "SHUFFLED":
-        return N_("Watching needs a schedule that is shuffled across tasks and scenes.")
+        return _NOT_SHUFFLED
     if analysis_of(record).metric == "PROGRESS" and not all(task.subtasks for task in plan.tasks):
         return N_("Watching partial progress needs subtasks for every task.")
     return None
 
 
-def earlier_methods(assessment: Assessment) -> Iterator[Record]:
-    """The policies and the plan before each amendment, back to the lock."""
-    record = assessment.record
-    data = {"policies": [policy.dump() for policy in record.policies], "plan": record.plan.dump()}
-    for operation in reversed(assessment.timeline.method_changes):
-        for change in reversed(operation.changes):
+def _replayed(data: Any, operations: Iterable[Operation]) -> Any:
+    for operation in operations:
+        for change in operation.changes:
             if change.path[0] in ("plan", "policies"):
-                data = with_value(data, change.path, change.old) or {}
-        yield validate(Record, {"format": FORMAT, **data})
+                data = with_value(data, change.path, change.new)
+    return data
+
+
+def _methods(assessment: Assessment) -> Iterator[Record]:
+    """The policies and the plan at the lock, and after each amendment.
+
+    They are read from the history, so that an edit made outside the tool cannot pass for them.
+    """
+    history, timeline = assessment.record.history, assessment.timeline
+    if timeline.lock:
+        before = takewhile(lambda operation: operation is not timeline.lock, history)
+        data = _replayed({"format": FORMAT}, before)
+        for operation in (timeline.lock, *timeline.method_changes):
+            data = _replayed(data, [operation])
+            try:
+                yield validate(Record, data)
+            except InputError:  # A history that does not verify locks nothing.
+                yield Record(format=FORMAT)
 
 
 def _fixed_part(record: Record) -> object:
@@ -69,21 +85,19 @@ def _fixed_part(record: Record) -> object:
 
 def _terms(assessment: Assessment) -> Terms:
     timeline = assessment.timeline
-    versions = [assessment.record, *earlier_methods(assessment)]
-    locked = versions[-1]
-    obstacle = plan_obstacle(locked)
+    versions = [*_methods(assessment), assessment.record]
+    locked = versions[0]
+    obstacle = _obstacle(locked)
     if timeline.results_before_lock or (not timeline.lock and assessment.record.episodes):
         obstacle = obstacle or N_("There were results before the plan was locked.")
     elif not timeline.lock:
         obstacle = obstacle or NOT_LOCKED
     elif not locked.plan.schedule or locked.plan.seed is None:
-        obstacle = obstacle or N_(
-            "Watching needs a schedule that is shuffled across tasks and scenes."
-        )
+        obstacle = obstacle or _NOT_SHUFFLED
     analysis = analysis_of(locked)
     pairs = sum(task.episodes or 0 for task in locked.plan.tasks)
     if not obstacle and any(_fixed_part(version) != _fixed_part(locked) for version in versions):
-        return Terms(analysis, pairs, AMENDED, analysis.watch)
+        return Terms(analysis, pairs, _AMENDED, analysis.watch)
     return Terms(analysis, pairs, obstacle)
 
 
@@ -102,7 +116,5 @@ def terms_of(assessment: Assessment) -> Terms:
 
 def asks_to_watch(assessment: Assessment) -> bool:
     """Whether the plan turns watching on, or did when it was locked."""
-    amended = assessment.timeline.method_changes
-    return analysis_of(assessment.record).watch or bool(
-        amended and terms_of(assessment).analysis.watch
-    )
+    when_locked = bool(assessment.timeline.lock) and terms_of(assessment).analysis.watch
+    return when_locked or analysis_of(assessment.record).watch

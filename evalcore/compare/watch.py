@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
+from evalcore.capability.progress import progress_of
 from evalcore.cell.schedule import Slot, is_blind, schedule
 from evalcore.checks.assessment import Assessment
 from evalcore.compare.arms import may_be_rerun, stand_in
@@ -49,6 +50,7 @@ class Watch:
         self.differences: list[float] = []
         """B's score less A's, for each pair up to the first that is not judged."""
         self.test = Betting(self.terms.analysis.alpha)
+        self._plan = record.plan
         self._subtasks = {task.id: len(task.subtasks) for task in record.plan.tasks}
         self._block_of_slot = {slot.id: at for at, pair in enumerate(self.blocks) for slot in pair}
         self._slot_of: dict[str, str] = {}
@@ -152,13 +154,12 @@ class Watch:
         return at if as_planned and not may_be_rerun(assessment, at) else None
 
     def _score(self, slot: Slot, metric: str | None = None) -> float | None:
-        at = self._filler(slot)
-        if at is None or (succeeded := self._assessment.group_at[at].verdict.succeeded) is None:
+        at, record = self._filler(slot), self._assessment.record
+        if at is None or (group := self._assessment.group_at[at]).verdict.succeeded is None:
             return None
-        if succeeded or (metric or self.terms.analysis.metric) == "SUCCESS":
-            return float(succeeded)
-        done = self._assessment.record.episodes[at].subtasksDone
-        return None if done is None else min(1.0, done / self._subtasks[slot.task])
+        if (metric or self.terms.analysis.metric) == "SUCCESS":
+            return float(group.verdict.succeeded)
+        return progress_of(record.episodes[at], group, self._subtasks[slot.task], self._plan)
 
     def _difference(self, at: int, metric: str | None = None) -> float | None:
         a, b = (self._score(slot, metric) for slot in self.blocks[at])

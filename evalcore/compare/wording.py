@@ -72,7 +72,7 @@ def loser(contrast: Contrast) -> Arm:
 def short_verdict(contrast: Contrast) -> str:
     """The verdict in a table's cell."""
     if contrast.winner:
-        return _("%(policy)s is better", policy=contrast.winner.label)
+        return _("“%(policy)s” is better", policy=contrast.winner.label)
     return _("No verdict") if contrast.reason else _("Undecided")
 
 
@@ -81,8 +81,8 @@ def _of_two(contrast: Contrast) -> str:
         return _("No verdict. %(reason)s", reason=contrast.reason)
     if not contrast.winner:
         return _(
-            "Undecided: these trials do not tell %(a)s and %(b)s apart, which does not make them "
-            "equal. The success rate of %(b)s less that of %(a)s could be %(range)s points.",
+            "Undecided: these trials do not tell “%(a)s” and “%(b)s” apart, which does not make "
+            "them equal. The lead of “%(b)s” could be anything from %(range)s points.",
             a=contrast.a.label,
             b=contrast.b.label,
             range=points_span(contrast.ci95),
@@ -90,7 +90,8 @@ def _of_two(contrast: Contrast) -> str:
     sign = 1 if contrast.winner is contrast.b else -1
     low, high = sorted(sign * end for end in contrast.ci95)
     return _(
-        "%(winner)s succeeds more often than %(loser)s: %(lead)s points (95%% interval %(range)s).",
+        "“%(winner)s” succeeds more often than “%(loser)s”: %(lead)s points "
+        "(95%% interval %(range)s).",
         winner=contrast.winner.label,
         loser=loser(contrast).label,
         lead=points(sign * contrast.difference),
@@ -106,7 +107,7 @@ def _of_several(comparison: Comparison) -> Iterator[str]:
     for arm, losers in beaten.items():
         if losers:
             yield _(
-                "%(winner)s succeeds more often than %(losers)s.",
+                "“%(winner)s” succeeds more often than: %(losers)s.",
                 winner=arm.label,
                 losers=", ".join(losers),
             )
@@ -128,7 +129,7 @@ def watch_detail(reading: Reading) -> str:
         return _(reading.terms.obstacle or "")
     if watch.winner:
         return _(
-            "%(policy)s was found better at pair %(pair)s.",
+            "“%(policy)s” was found better at pair %(pair)s.",
             policy=watch.winner,
             pair=watch.decided_at,
         )

@@ -16,7 +16,8 @@ MAX_POWERED = 5_000
 """The most trials for each policy that exact power is worked out for."""
 MAX_PLANNED = 1_000_000
 # Exact power rises in a sawtooth, so sizes just under one that is enough may be enough too.
-_TOOTH = 20
+# Past a few hundred trials that saves little, which is not worth the wait.
+_TOOTH, _TOOTHED_UP_TO = 20, 500
 
 
 def _smallest(enough: Callable[[int], bool], most: int, tooth: int = 0) -> int | None:
@@ -26,7 +27,8 @@ def _smallest(enough: Callable[[int], bool], most: int, tooth: int = 0) -> int |
             return None
         high = min(2 * high, most)
     found = bisect_left(range(high), True, lo=high // 2 + 1, key=enough)
-    return next(filter(enough, range(max(1, found - tooth), found)), found)
+    nearby = range(max(1, found - tooth), found) if found <= _TOOTHED_UP_TO else ()
+    return next(filter(enough, nearby), found)
 
 
 def _likely(n: int, rate: float) -> Iterator[tuple[int, float]]:

@@ -33,7 +33,7 @@ def run(args: Namespace) -> int:
     if question != "difference" and (args.power or args.alpha):
         raise RefusedError(_("--power and --alpha go only with --difference."))
     typed = [*getattr(args, question), args.power, args.alpha]
-    needs = answer(question, dict(zip(QUESTIONS[question][1], typed, strict=False)))
+    needs = list(answer(question, dict(zip(QUESTIONS[question][1], typed, strict=False))))
     if args.json:
         print_json([need._asdict() for need in needs])
     else:
