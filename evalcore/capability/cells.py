@@ -133,10 +133,12 @@ def _coverage(assessment: Assessment, factors: _Levels) -> Coverage:
 
 
 def coverage_of(assessment: Assessment, factors: Sequence[str] | None = None) -> Coverage:
-    """The cells of these factors, or of those that the plan splits results by."""
+    """The cells of these factors, of "task" alone, or of those that the plan splits results by."""
     plan = assessment.record.plan
     chosen = default_factors(plan) if factors is None else tuple(dict.fromkeys(factors))
     named = named_factors(plan)
+    if chosen == ("task",) and "task" not in named:
+        chosen = ()
     for name in chosen:
         if name not in named:
             message = _(

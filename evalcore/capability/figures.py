@@ -13,6 +13,7 @@ from evalcore.capability.progress import progress
 from evalcore.checks.assessment import Assessment
 from evalcore.figures.summary import Tally, summary_of
 from evalcore.i18n import N_
+from evalcore.record import Plan
 
 Unit = Literal["share", "seconds", "ratio", "rate"]
 Input = Literal["subtasks", "durations", "limit", "reference", "events", "paths", "mistakes"]
@@ -79,7 +80,7 @@ class Capability:
 
     def __init__(self, assessment: Assessment, tally: Tally) -> None:
         self.assessment = assessment
-        self.plan = assessment.record.plan
+        self.plan: Plan = assessment.record.plan
         self.tally = tally
         self._measures: dict[str, Measure] = {}
 

@@ -1,5 +1,7 @@
 """Recovery by episode and by event. Neither figure stands in for the other."""
 
+from collections.abc import Callable
+
 from evalcore.capability.measure import Attempts, Measure, events_of
 from evalcore.checks.assessment import Group
 from evalcore.checks.facts import given, has_evidence
@@ -41,7 +43,7 @@ def recovered(mistake: Event) -> bool | None:
     return mistake.recovered if traced else None
 
 
-def by_event(attempts: Attempts) -> Measure:
+def by_event(attempts: Attempts, answer: Callable[[Event], bool | None] = recovered) -> Measure:
     """Recovered mistakes, of all the mistakes that were logged."""
     answers: list[bool | None] = []
     among, counted, unknowns = [], [], []
@@ -49,7 +51,7 @@ def by_event(attempts: Attempts) -> Measure:
         _at, episode, group = attempt
         if mistakes := [event for event in episode.events or () if event.kind == "MISTAKE"]:
             agreed = events_of(episode, group) is not None
-            some = [recovered(mistake) if agreed else None for mistake in mistakes]
+            some = [answer(mistake) if agreed else None for mistake in mistakes]
             answers += some
             among.append(attempt)
             if True in some:

@@ -24,9 +24,8 @@ def quantile_measure(ordered: Sequence[float], unknown: int, q: float) -> Measur
         return Measure(0)
     if not unknown:
         return Measure(total, value=low, ci95=quantile_interval(ordered, q), bounds=(low, low))
-    place = (total - 1) * q
-    bounded = place <= len(ordered) - 1
-    high = quantile([*ordered, *ordered[-1:] * unknown], q) if bounded else None
+    bounded = (total - 1) * q <= len(ordered) - 1
+    high = quantile([*ordered, *[ordered[-1]] * unknown], q) if bounded else None
     return Measure(total, unknown, bounds=(low, high))
 
 
