@@ -47,8 +47,12 @@ def preload() -> str:
         importlib.import_module(name)
     for file in sorted((SITE / "web").rglob("*.py")):
         for module, names in imports_of(file):
-            if module.partition(".")[0] not in IN_BROWSER_ONLY:
+            if module.partition(".")[0] in IN_BROWSER_ONLY:
+                continue
+            try:
                 __import__(module, fromlist=names)
+            except ImportError as error:  # The page may not need this file, as in work in progress.
+                print(f"Warning: {file.relative_to(SITE)} cannot be imported: {error}")
 
     build_validators()
 
