@@ -24,6 +24,7 @@ Fault = Literal["missing", "changed", "unlisted"]
 SLICE = 2**20
 """The most that is read from a file in one step."""
 MANIFEST, FIGURES = "manifest.json", "figures.json"
+ZIP_START = b"PK\x03\x04"
 
 _HASH_LIST = re.compile(r"(tag)?manifest-(md5|sha1|sha256|sha512)\.txt")
 _LINE = re.compile(r"([0-9a-fA-F]+)[ \t]+\*?(.+)")
@@ -94,6 +95,10 @@ class Bag:
     def read(self) -> None:
         """Hash every file, without a pause."""
         deque(self.steps(), maxlen=0)
+
+    def sha256(self, name: str) -> str:
+        """A file's SHA-256, or nothing if it could not be read."""
+        return self.hashes.get(name, {}).get("sha256", "")
 
     def faults(self) -> dict[str, Fault]:
         """The files that are not as the bag's hash lists say, once all are read."""

@@ -52,3 +52,8 @@ def steps_of(path: str) -> tuple[str, ...]:
     """
     steps = normalize("NFC", path.strip()).replace("\\", "/").split("/")
     return tuple(step for step in steps if step not in ("", "."))
+
+
+def same_ending(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Whether one path is the other, seen from a folder further up."""
+    return one[-len(other) :] == other[-len(one) :]

@@ -86,11 +86,17 @@ def locate(uris: Iterable[str], files: Iterable[EvidenceFile]) -> dict[str, Evid
     return {uri: pairs[steps] for uri, steps in spelt.items() if steps in pairs}
 
 
+def _key(item: Evidence) -> tuple[Any, ...]:
+    return item.uri, hash_in(item), item.bytes
+
+
 class Inventory:
-    """Hash what `named` and `strays` give, then ask for the `standings`."""
+    """Hash what `named` and `strays` give, let it `learn` that, and ask for the `standings`."""
 
     def __init__(self, record: Record, files: Collection[EvidenceFile]) -> None:
         self.files = files
+        self._hashes: dict[str, str] = {}
+        self._by_hash: dict[str, EvidenceFile] = {}
         self._items: dict[tuple[Any, ...], tuple[Evidence, list[str]]] = {}
         for episode in record.episodes:
             for item in evidence_of(episode):
@@ -112,11 +118,34 @@ class Inventory:
         named = set(self.named())
         return [f for f in self.files if (f.size in sizes or None in sizes) and f not in named]
 
-    def standings(self, hashes: Mapping[str, str]) -> list[Standing]:
-        """How each listed file stands, the worst first, given the hashes known so far by path."""
-        by_hash = {hashes[file.path]: file for file in self.files if file.path in hashes}
+    def learn(self, hashes: Mapping[str, str]) -> None:
+        """Take in the SHA-256 of some of the files, by path."""
+        self._hashes |= hashes
+        self._by_hash = {self._hashes[f.path]: f for f in self.files if self._hashes.get(f.path)}
+
+    def lists(self, item: Evidence) -> bool:
+        """Whether the record listed this entry when the inventory was made."""
+        return _key(item) in self._items
+
+    def state_of(self, item: Evidence) -> tuple[State, EvidenceFile | None]:
+        """How an entry stands by the hashes learnt so far, and its file."""
+        file, sha256 = self.located.get(item.uri or ""), hash_in(item)
+        if file is None:
+            if sha256 in self._by_hash:
+                return "renamed" if item.uri else "intact", self._by_hash[sha256]
+            return "elsewhere" if _ADDRESS.match(item.uri or "") else "missing", None
+        if item.bytes not in (None, file.size):
+            return "changed", file
+        if not sha256:
+            return "unhashed", file
+        if file.path not in self._hashes:
+            return "unread", file
+        return "intact" if self._hashes[file.path] == sha256 else "changed", file
+
+    def standings(self) -> list[Standing]:
+        """How each listed file stands, the worst first."""
         found = [
-            Standing(item, episodes, *self._standing(item, hashes, by_hash))
+            Standing(item, episodes, *self.state_of(item))
             for item, episodes in self._items.values()
             if has_evidence((item,))
         ]
@@ -124,23 +153,7 @@ class Inventory:
         return sorted(found, key=lambda standing: order.index(standing.state))
 
     def _list(self, item: Evidence) -> list[str]:
-        return self._items.setdefault((item.uri, hash_in(item), item.bytes), (item, []))[1]
-
-    def _standing(
-        self, item: Evidence, hashes: Mapping[str, str], by_hash: Mapping[str, EvidenceFile]
-    ) -> tuple[State, EvidenceFile | None]:
-        file, sha256 = self.located.get(item.uri or ""), hash_in(item)
-        if file is None:
-            if sha256 in by_hash:
-                return "renamed" if item.uri else "intact", by_hash[sha256]
-            return "elsewhere" if _ADDRESS.match(item.uri or "") else "missing", None
-        if item.bytes not in (None, file.size):
-            return "changed", file
-        if not sha256:
-            return "unhashed", file
-        if file.path not in hashes:
-            return "unread", file
-        return "intact" if hashes[file.path] == sha256 else "changed", file
+        return self._items.setdefault(_key(item), (item, []))[1]
 
 
 def counted(standings: Iterable[Standing]) -> dict[State, int]:

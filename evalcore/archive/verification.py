@@ -1,0 +1,177 @@
+"""Everything that a reviewer's check establishes, for the command and the page alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from math import isclose
+from typing import Any, NamedTuple
+
+from evalcore.archive.contents import EPISODES, evidence_in, figures_of
+from evalcore.archive.packing import PAYLOAD
+from evalcore.archive.unpacking import FIGURES, Bag, Fault
+from evalcore.checks.assessment import Assessment
+from evalcore.errors import InputError
+from evalcore.evidence.inventory import FAULTS, Inventory, Standing, counted
+from evalcore.evidence.tables import standings_tables
+from evalcore.history.section import PROOF_CAVEAT, fingerprints
+from evalcore.history.verify import outside_edits
+from evalcore.i18n import N_, _
+from evalcore.record.operation import Path
+from evalcore.record.validation import parse_json, pointer, quoted
+from evalcore.writers.formats import WRITERS
+from evalcore.writers.tables import Table
+
+_FAULTS: dict[Fault, str] = {
+    "changed": N_("Changed"),
+    "missing": N_("Not found"),
+    "unlisted": N_("Added later"),
+}
+
+
+class Problem(NamedTuple):
+    """Something that does not hold, and where."""
+
+    place: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Check:
+    """One question. `holds` is `None` where there was nothing to check."""
+
+    name: str
+    title: str
+    holds: bool | None
+    message: str
+    problems: Sequence[Problem] = ()
+    facts: dict[str, Any] = field(default_factory=dict)
+    """What `verify --json` gives besides."""
+
+    @property
+    def result(self) -> str:
+        """The answer in a word."""
+        return {True: _("Holds"), False: _("Fails"), None: _("Not checked")}[self.holds]
+
+
+def _check(name: str, title: str, success: str, problems: list[Problem], **facts: Any) -> Check:
+    message = _("Problems: %(count)s.", count=len(problems)) if problems else success
+    return Check(name, title, not problems, message, problems, facts)
+
+
+def _hashes(bag: Bag) -> Check:
+    problems = [Problem(name, _(_FAULTS[fault])) for name, fault in bag.faults().items()]
+    success = _("Every file matches its hash.")
+    return _check("archive", _("Archive"), success, problems, files=len(bag.entries))
+
+
+def _differences(stated: Any, computed: Any, path: Path = ()) -> Iterator[Problem]:
+    if isinstance(stated, dict) and isinstance(computed, dict):
+        for key in computed | stated:
+            yield from _differences(stated.get(key), computed.get(key), (*path, key))
+    elif isinstance(stated, list) and isinstance(computed, (list, tuple)):
+        for at in range(max(len(stated), len(computed))):
+            pair = (items[at] if at < len(items) else None for items in (stated, computed))
+            yield from _differences(next(pair), next(pair), (*path, at))
+    elif stated != computed:
+        # The last digit of a square root or a logarithm may differ between machines.
+        numbers = isinstance(stated, float) and isinstance(computed, float)
+        if not (numbers and isclose(stated, computed, rel_tol=1e-9, abs_tol=1e-12)):
+            message = _(
+                "The archive says %(stated)s, but the record gives %(computed)s.",
+                stated=quoted(stated),
+                computed=quoted(computed),
+            )
+            yield Problem(FIGURES + pointer(path), message)
+
+
+def _figures(bag: Bag, assessment: Assessment) -> Check:
+    try:
+        stated = parse_json(bag.contents.get(PAYLOAD + FIGURES, b""))
+        problems = list(_differences(stated, figures_of(assessment)))
+    except InputError as error:
+        problems = [Problem(FIGURES, str(error))]
+    rows = sha256(WRITERS[".csv"](assessment)).hexdigest()
+    if bag.sha256(PAYLOAD + EPISODES) != rows:
+        problems.append(Problem(EPISODES, _("It is not the CSV that the record gives.")))
+    success = _("Worked out again, the figures and the CSV are the same.")
+    return _check("figures", _("Figures"), success, problems)
+
+
+def _history(assessment: Assessment) -> Check:
+    if not assessment.record.history:
+        message = _("The record has no history, so there was nothing to check it against.")
+        return Check("history", _("History"), None, message)
+    problems = [Problem(edit.pointer, edit.message) for edit in outside_edits(assessment.record)]
+    success = _("The record is what its history says.")
+    written = fingerprints(assessment.timeline)
+    return _check("history", _("History"), success, problems, fingerprints=written)
+
+
+def _evidence(standings: Sequence[Standing] | None) -> Check:
+    if standings is None:
+        return Check("evidence", _("Evidence"), None, _("No evidence folder was given."))
+    counts = counted(standings)
+    intact = counts.get("intact", 0) + counts.get("renamed", 0)
+    holds = False if any(state in counts for state in FAULTS) else (intact > 0 or None)
+    message = _("Intact files: %(count)s of %(total)s.", count=intact, total=len(standings))
+    files = [standing.to_json() for standing in standings if standing.state != "intact"]
+    return Check(
+        "evidence", _("Evidence"), holds, message, facts={"counts": counts, "files": files}
+    )
+
+
+def _carried(bag: Bag, assessment: Assessment) -> list[Standing] | None:
+    """How the record's evidence stands in a bag that carries any."""
+    if not (files := evidence_in(bag)):
+        return None
+    inventory = Inventory(assessment.record, files.values())
+    inventory.learn({file.path: bag.sha256(name) for name, file in files.items()})
+    return inventory.standings()
+
+
+class Verification:
+    """The checks on a record, on the bag that it came from and on its evidence."""
+
+    def __init__(
+        self,
+        assessment: Assessment,
+        bag: Bag | None = None,
+        standings: Sequence[Standing] | None = None,
+    ) -> None:
+        if bag and standings is None:
+            standings = _carried(bag, assessment)
+        self.standings = standings
+        self.checks = [_hashes(bag), _figures(bag, assessment)] if bag else []
+        self.checks += [_history(assessment), _evidence(standings)]
+        self.holds = all(check.holds is not False for check in self.checks)
+
+    @property
+    def verdict(self) -> str:
+        """The result in a sentence."""
+        return _("Nothing was found changed.") if self.holds else _("This does not verify.")
+
+    @property
+    def proof(self) -> list[str]:
+        """The fingerprints to compare, and what all this does not prove."""
+        written = (line for check in self.checks for line in check.facts.get("fingerprints", ()))
+        return [*written, _(PROOF_CAVEAT)]
+
+    def details(self, most: int | None = None) -> list[Table]:
+        """The tables of what does not hold, with at most so many rows each."""
+        headers = [_("Where"), _("Problem")]
+        tables = [Table(c.title, headers, c.problems[:most], labels=2) for c in self.checks]
+        tables += standings_tables(self.standings or (), most)
+        return [table for table in tables if table.rows]
+
+    def to_json(self) -> dict[str, Any]:
+        """The result as `verify --json` gives it."""
+        checks = {
+            check.name: {
+                "holds": check.holds,
+                "message": check.message,
+                "problems": [problem._asdict() for problem in check.problems],
+                **check.facts,
+            }
+            for check in self.checks
+        }
+        return {"holds": self.holds, **checks}

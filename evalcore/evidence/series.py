@@ -1,0 +1,152 @@
+"""A CSV or JSONL file of samples, as named columns of numbers."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
+from math import isfinite
+from typing import Any, NamedTuple
+
+from evalcore.errors import InputError
+from evalcore.i18n import _
+from evalcore.readers import cells
+from evalcore.readers.grid import Known, refuse_huge, text_grid
+from evalcore.readers.text import decode
+from evalcore.record.validation import parse_json, quoted
+
+ENDINGS = ("csv", "tsv", "jsonl", "ndjson")
+
+_JSON_START = re.compile(r"\s*(?:\{|\[\s*[\d{\]])")
+_UNIT = re.compile(r"(.*\S) ?[(\[]([^()\[\]]*)[)\]]")
+
+
+class Column(NamedTuple):
+    """A value for each row, `None` where it has none."""
+
+    values: Sequence[float | None]
+    unreadable: dict[int, InputError]
+    """Why a row's cell is no number, by the row's index."""
+
+
+@dataclass(frozen=True)
+class Series:
+    """The samples of one file."""
+
+    names: Sequence[str]
+    cells_of: Callable[[str], Sequence[Any]]
+    rows: Sequence[int]
+    """The number of each row, as an editor shows it."""
+    decimal: str | None = None
+    damage: str | None = None
+    """Why the file may not be whole."""
+
+    def place(self, index: int, name: str) -> str:
+        """Where a cell is, for a message."""
+        return _("Row %(row)s, column %(column)s", row=self.rows[index], column=name)
+
+    def texts(self, name: str) -> list[str]:
+        """A column as text."""
+        return ["" if cell is None else str(cell).strip() for cell in self.cells_of(name)]
+
+    def numbers(self, name: str) -> Column:
+        """A column as numbers. One bad cell must not hide what the others show."""
+        column = self.cells_of(name)
+        if plain := _plain_numbers(column):
+            return Column(plain, {})
+        texts = self.texts(name)
+        parse = partial(_number, cells.numbers(texts, self.decimal))
+        parsed = {text: parse(text) for text in set(texts)}
+        found = list(map(parsed.__getitem__, texts))
+        return Column(
+            [None if isinstance(value, InputError) else value for value in found],
+            {at: value for at, value in enumerate(found) if isinstance(value, InputError)},
+        )
+
+
+def _plain_numbers(column: Sequence[Any]) -> list[float] | None:
+    """The usual column, as a program writes it, without a Python call for each cell."""
+    kinds = set(map(type, column))
+    try:
+        if kinds <= {int, float} or (kinds == {str} and "_" not in "".join(column)):
+            values = list(map(float, column))
+            return values if isfinite(sum(values)) else None
+    except (ValueError, OverflowError):
+        pass
+    return None
+
+
+def _number(parse: Callable[[str], float | None], text: str) -> float | InputError | None:
+    # NaN is not an empty cell: a sensor gives it when it has lost the signal or is saturated.
+    if text.lower() == "nan":
+        return InputError(_("%(value)s is not a number.", value=quoted(text)))
+    try:
+        return parse(text)
+    except InputError as error:
+        return error.with_traceback(None)
+
+
+def name_and_unit(header: str) -> tuple[str, str | None]:
+    """A header without the unit that it gives in brackets, and that unit.
+
+    >>> name_and_unit("Wrist force [N]"), name_and_unit("force")
+    (('Wrist force', 'N'), ('force', None))
+    """
+    found = _UNIT.fullmatch(header[:200])
+    return (found[1], found[2]) if found else (header, None)
+
+
+def squashed(name: str) -> str:
+    """A name as letters and digits alone, so that `wristForce` is `Wrist force`."""
+    return re.sub(r"[\W_]", "", cells.plain(name))
+
+
+def _flat(sample: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in sample.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+def _json_lines(text: str) -> tuple[dict[int, Any], str | None]:
+    """Each line's value by its number. A logger that was killed leaves a last line cut off."""
+    samples, damage = {}, None
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        try:
+            if line := line.strip().removeprefix("\ufeff"):
+                samples[number] = parse_json(line)
+        except InputError as error:
+            damage = damage or _("Line %(line)s: %(problem)s", line=number, problem=error)
+            if not samples:
+                raise InputError(damage) from None
+    return samples, damage
+
+
+def _json_series(text: str) -> Series:
+    if text.lstrip().startswith("["):
+        numbered, damage = dict(enumerate(parse_json(text), 1)), None
+    else:
+        refuse_huge(text.count("\n"), 1)
+        numbered, damage = _json_lines(text)
+    samples = [s if isinstance(s, dict) else {"(A)": s} for s in numbered.values()]
+    if any(dict in map(type, sample.values()) for sample in samples):
+        samples = [dict(_flat(sample)) for sample in samples]
+    names = list({name: None for keys in dict.fromkeys(map(tuple, samples)) for name in keys})
+    refuse_huge(len(samples), len(names))
+
+    def cells_of(name: str) -> list[Any]:
+        return list(map(dict.get, samples, repeat(name)))
+
+    return Series(names, cells_of, list(numbered), damage=damage)
+
+
+def read_series(data: bytes, known: Known, decimal: str | None = None) -> Series:
+    """The samples in a file. `known` tells the headers that are looked for."""
+    text = decode(data)
+    if _JSON_START.match(text):
+        return _json_series(text)
+    grid = text_grid(text, known)
+    damage = _("The last row is cut off.") if grid.ends_short else None
+    columns = dict(zip(grid.header, grid.columns, strict=True))
+    return Series(grid.header, columns.__getitem__, grid.numbers, decimal or grid.decimal, damage)

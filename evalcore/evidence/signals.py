@@ -1,0 +1,120 @@
+"""One safety spec held against one file's samples."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from evalcore.checks.findings import listed
+from evalcore.errors import InputError
+from evalcore.evidence.series import Series, name_and_unit, squashed
+from evalcore.i18n import _
+from evalcore.readers.cells import plain
+from evalcore.record import SafetySpec
+from evalcore.record.validation import quoted
+
+LONGEST_SILENCE = 0.1
+"""The share of the rows that a signal may skip at a stretch. Slow sensors skip a few."""
+
+
+class Reading(NamedTuple):
+    """What some samples show of a spec."""
+
+    spec: SafetySpec
+    low: float | None = None
+    high: float | None = None
+    doubt: str | None = None
+    """Why they cannot clear it. They may still show a violation."""
+
+    @property
+    def worst(self) -> float | None:
+        """The value nearest to the limit, or furthest past it."""
+        return self.high if self.spec.bound == "MAX" else self.low
+
+    @property
+    def violated(self) -> bool | None:
+        """`None` if it is not assessed. A value at the limit is within it."""
+        worst, limit = self.worst, self.spec.limit
+        if worst is None or limit is None:
+            return None
+        past = worst > limit if self.spec.bound == "MAX" else worst < limit
+        return True if past else None if self.doubt else False
+
+
+def joined(readings: Sequence[Reading]) -> Reading:
+    """What several files show of one spec together."""
+    lows = (reading.low for reading in readings if reading.low is not None)
+    highs = (reading.high for reading in readings if reading.high is not None)
+    doubt = next((reading.doubt for reading in readings if reading.doubt), None)
+    return Reading(readings[0].spec, min(lows, default=None), max(highs, default=None), doubt)
+
+
+def _is_called(header: str, name: str, unit: str) -> bool:
+    steps = name_and_unit(header)[0].replace("/", ".").split(".")
+    endings = {squashed("".join(steps[at:])) for at in range(len(steps))}
+    return not endings.isdisjoint({squashed(name), squashed(name + unit)} - {"", squashed(unit)})
+
+
+def columns_for(spec: SafetySpec, headers: Sequence[str]) -> list[str]:
+    """The columns named after a spec's signal or, if there are none, after the spec."""
+    for name in (spec.signal or "", spec.id):
+        if found := [header for header in headers if _is_called(header, name, spec.unit or "")]:
+            return found
+    return []
+
+
+def _same_unit(header: str, spec: SafetySpec) -> bool | None:
+    unit = name_and_unit(header)[1]
+    spelt = [
+        plain(text).translate(dict.fromkeys(b" *.^\xb7\xb0"))
+        for text in (unit or "", spec.unit or "")
+    ]
+    return spelt[0] == spelt[1] if unit else None
+
+
+def _the_column(spec: SafetySpec, headers: Sequence[str]) -> str:
+    fitting = [header for header in headers if _same_unit(header, spec)] or headers
+    if len(fitting) > 1:
+        raise InputError(_("Several columns fit: %(names)s. Choose one.", names=listed(fitting)))
+    if _same_unit(fitting[0], spec) is False:
+        raise InputError(
+            _("%(column)s is not in the spec's unit, %(unit)s.", column=fitting[0], unit=spec.unit)
+        )
+    return fitting[0]
+
+
+def _longest_silence(values: Sequence[float | None]) -> int:
+    return max(len(list(run)) for value, run in groupby(values) if value is None)
+
+
+class Signals:
+    """A file's signals. Each column is parsed once, however many episodes it covers."""
+
+    def __init__(self, series: Series, damage: str | None = None) -> None:
+        self._series = series
+        self._damage = series.damage or damage
+        self._numbers = cache(series.numbers)
+
+    def reading(self, spec: SafetySpec, headers: Sequence[str], rows: list[int] | None) -> Reading:
+        """What the rows at some indexes, or all, show in the one of `headers` that fits."""
+        try:
+            name = _the_column(spec, headers)
+        except InputError as error:
+            return Reading(spec, doubt=str(error))
+        values, unreadable = self._numbers(name)
+        doubt = self._damage
+        if rows is not None:
+            values = [values[at] for at in rows]
+        bad = next((at for at in rows or unreadable if at in unreadable), None)
+        numbers = [value for value in values if value is not None]
+        if bad is not None:
+            doubt = f"{self._series.place(bad, name)}: {unreadable[bad]}"
+        elif not numbers:
+            doubt = _("The column %(column)s is empty.", column=quoted(name))
+        elif len(numbers) < len(values):
+            silence = _longest_silence(values)
+            if silence > max(1, LONGEST_SILENCE * len(values)):
+                doubt = _(
+                    "%(column)s is empty for %(count)s rows on end.", column=name, count=silence
+                )
+        return Reading(spec, min(numbers, default=None), max(numbers, default=None), doubt)

@@ -1,0 +1,107 @@
+import random
+
+import numpy
+import pytest
+
+from evalcore import FORMAT, InputError, Ledger, Record, RefusedError, Stamp, check, summarize
+from evalcore.evidence.timings import adding_traces, read_traces
+
+CONDITIONS = {
+    "basis": "MEASURED",
+    "hardware": "one GPU",
+    "network": "none",
+    "placement": "on board",
+}
+
+
+def traced(text, **latency):
+    ledger = Ledger(Record(format=FORMAT, latency=latency))
+    for _twice in range(2):
+        traces = read_traces(text.encode(), "calls.csv")
+        ledger.commit(adding_traces(ledger.record, traces), Stamp(None, None))
+    return ledger.record
+
+
+def figures(text, **latency):
+    return summarize(traced(text, **latency))["latency"]["traces"]
+
+
+def latency_findings(record):
+    return {f.code: f.severity for f in check(record).findings if f.code.startswith("LATENCY")}
+
+
+@pytest.mark.parametrize("count", [1, 2, 19, 20, 100, 1001])
+def test_percentiles_are_numpys_by_nearest_rank(count):
+    seeded = random.Random(count)
+    timings = [seeded.lognormvariate(4, 1) for _call in range(count)]
+    (trace,) = figures("latency_ms\n" + "\n".join(map(str, timings)), deadlineMs=80)
+    expected = numpy.percentile(timings, [50, 95, 99], method="inverted_cdf")
+    assert [trace[f"p{p}Ms"]["value"] for p in (50, 95, 99)] == list(expected)
+    assert trace["deadlineMisses"]["count"] == sum(timing > 80 for timing in timings)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "call,latency_ms\n1,70\n2,120.5\n",
+        "Trace 4\n\ncall;Latency (s)\n1;0,07\n2;0,1205\n",
+        '{"timing":{"latencyUs":70000}}\n\n{"timing":{"latencyUs":120500}}\n',
+        "ms\r\n70\r\n120.5",
+    ],
+)
+def test_units_come_from_the_header_and_a_call_at_the_deadline_is_on_time(text):
+    (trace,) = figures(text, deadlineMs=70)
+    assert (trace["p50Ms"]["value"], trace["maxMs"]["value"]) == (70, 120.5)
+    assert trace["deadlineMisses"]["value"] == 0.5
+
+
+def test_a_call_with_no_timing_stays_in_the_denominator():
+    text = "call,latency_ms\n1,10\n2,\n3,30\n4,timeout\n5,200\n"
+    (trace,) = figures(text, deadlineMs=100)
+    assert (trace["calls"], trace["untimed"]) == (5, 2)
+    assert trace["p50Ms"] == {"value": None, "bounds": [10, 200]}
+    assert trace["p99Ms"] == {"value": None, "bounds": [200, None]}
+    assert (trace["deadlineMisses"]["value"], trace["deadlineMisses"]["bounds"]) == (
+        None,
+        (0.2, 0.6),
+    )
+
+
+def test_policies_and_placements_are_never_pooled():
+    text = "policy,placement,latency_ms\na,edge,10\na,cloud,90\na,edge,20\n"
+    assert [(t["name"], t["calls"]) for t in figures(text)] == [("edge", 2), ("cloud", 1)]
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("call,latency\n1,0.07\n", "does not name its unit"),
+        ("infer_ms,total_ms\n1,2\n", "Which column"),
+        ("call,latency_ms\n1,5\n2,-3\n", "Row 3, column latency_ms: -3.0 cannot be a timing"),
+        ("call,latency_ms\n1,5\n2,fast\n", "Row 3, column latency_ms: 'fast' is not a number"),
+        ("12\n13\n14\n", "The first row must name the columns"),
+        ("call,latency_ms\n", "empty"),
+        ('{"latency_ms":5}\n{"latency_ms":', "Line 2"),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_cause(text, why):
+    with pytest.raises(InputError, match=why):
+        read_traces(text.encode(), "calls.csv")
+
+
+def test_timings_need_their_conditions_but_no_episodes():
+    empty = Record(format=FORMAT, run={"evidenceLevel": "LATENCY_TRACE"})
+    assert latency_findings(empty) == {"LATENCY_NO_TIMINGS": "NOTE"}
+    assert latency_findings(traced("latency_ms\n5\n", hardware=" ")) == {
+        f"LATENCY_{name.upper()}_MISSING": "GAP" for name in CONDITIONS
+    }
+    whole = traced("latency_ms\n5\n", **CONDITIONS)
+    assert latency_findings(whole) == {}
+    assert not [
+        p for f in check(whole).findings for p in f.paths if p.startswith(("/plan", "/epi"))
+    ]
+
+
+def test_timings_do_not_join_another_evidence_level():
+    with pytest.raises(RefusedError, match="latency trace"):
+        adding_traces(Record(format=FORMAT, run={"evidenceLevel": "BENCHMARK"}), [])

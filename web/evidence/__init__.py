@@ -1,0 +1,1 @@
+"""Evidence in the page: the open folder, the player, telemetry, latency and archives."""
