@@ -45,7 +45,8 @@ runtime.HEAPU32[trampolineWord(runtime)] = 0;
 wipeFreeMemory();
 const snapshot = pyodide.makeMemorySnapshot();
 toggleConstants(snapshot, linked);
-writeFileSync(join(folder, "memory"), snapshot);
+const unused = runtime.HEAP8.length - heapEnd(runtime);
+writeFileSync(join(folder, "memory"), snapshot.subarray(0, snapshot.length - unused));
 
 /** Freed blocks hold leftovers that would not compress. This takes every one, zeroed, and frees it. */
 function wipeFreeMemory() {

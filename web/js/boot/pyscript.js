@@ -33,6 +33,7 @@ export async function loadPyodide(options) {
     _loadSnapshot: memory,
     async createPyodideModule(settings) {
       const runtime = await createModule(furnish(settings, { site, pydanticCore, onLinked }));
+      if (memory.length > runtime.HEAP8.length) runtime.growMemory(memory.length);
       trampoline = runtime.HEAPU32[trampolineWord(runtime)];
       return runtime;
     },
