@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, cast
 from evalcore.cell import trial
 from evalcore.cell.progress import Progress, Turn
 from evalcore.checks.facts import given
+from evalcore.history.entry import consistent_edits
 from evalcore.history.ledger import Edits, Ledger
 from evalcore.i18n import _
 from evalcore.record import Episode
@@ -171,9 +172,9 @@ class Desk:
             task = trial.task_of(plan, current.taskId)
             return trial.with_event(current, task, EVENTS[name], at_s)
         if current and name == "withdraw":
-            return trial.edits_to(current, {"withdrawn": _("Started by mistake")})
+            return consistent_edits(current, {"withdrawn": _("Started by mistake")})
         if subject and name in SAFETY:
-            return trial.edits_to(subject, {"safety": SAFETY[name]})
+            return consistent_edits(subject, {"safety": SAFETY[name]})
         if subject and name in RECOVERED:
             return trial.with_recovered(subject, RECOVERED[name])
         return None

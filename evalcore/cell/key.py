@@ -17,7 +17,7 @@ from evalcore.history.editing import POLICIES
 from evalcore.i18n import N_, _
 from evalcore.record import Record
 from evalcore.record.base import Id, Many, Model, Positive, Text
-from evalcore.record.schedule import Blind, Blinding
+from evalcore.record.schedule import Blind, Blinding, Schedule
 from evalcore.record.validation import parse_json, validate
 
 KEY_FORMAT: Final = "evalcore-key/1"
@@ -107,13 +107,15 @@ def read_key(data: bytes) -> Key:
     return validate(Key, parsed)
 
 
-def refuse_stale(record: Record, key: Key) -> None:
+def refuse_stale(record: Record, wanted: Schedule | None, key: Key) -> None:
     """Refuse to lock with a key that was made for another record, or before the plan changed."""
     if key.runId != record.run.id:
         raise RefusedError(_(_FOREIGN))
-    blinding = record.plan.schedule and record.plan.schedule.blinding
-    same_arms = key.blinding == blinding and list(key.policies) == policy_ids(record)
-    if not same_arms or list(key.trials) != with_trials(record, key).trials:
+    made_for = record.plan.schedule or Schedule()
+    same_arms = key.blinding == made_for.blinding and list(key.policies) == policy_ids(record)
+    same_choice = wanted and (wanted.order, wanted.blinding) == (made_for.order, made_for.blinding)
+    same_trials = list(map(vars, key.trials)) == list(map(vars, with_trials(record, key).trials))
+    if not (same_arms and same_choice and same_trials):
         raise RefusedError(
             _("The plan or the key has changed since the key was made. Make a new key.")
         )

@@ -62,12 +62,8 @@ def lock(
     refuse_locked(ledger)
     edits = dict(scheduling(record, schedule, seed))
     if key:
-        refuse_stale(record, key)
+        refuse_stale(record, schedule, key)
         edits["blind",] = public_part(key)
-    elif record.plan.schedule and record.plan.schedule.blinding and schedule is None:
-        raise RefusedError(
-            obstacle(record) or _("Blinding needs a schedule with at least two policies.")
-        )
     elif schedule and schedule.blinding:
         raise RefusedError(_("A blind plan is locked by opening its saved key file."))
     ledger.commit(edits, stamp, kind="LOCK")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from evalcore.cell.schedule import Slot, schedule
+from evalcore.cell.schedule import Slot, schedule, too_large
 from evalcore.checks.facts import given
 from evalcore.record import Episode, Record
 
@@ -83,7 +83,7 @@ class Progress:
         return next(iter(self._due.values()), None)
 
     def _read_all(self) -> None:
-        self.slots = schedule(self.record)
+        self.slots = () if too_large(self.record) else schedule(self.record)
         self._by_id = {slot.id: slot for slot in self.slots}
         self._filled = bytearray(len(self.slots))
         self.done = 0

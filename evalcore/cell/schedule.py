@@ -11,7 +11,6 @@ from typing import NamedTuple
 from evalcore.cell.codes import CODE, Codes
 from evalcore.cell.names import locked_names
 from evalcore.errors import RefusedError
-from evalcore.history.editing import POLICIES, TASKS
 from evalcore.i18n import _
 from evalcore.limits import MAX_EPISODES
 from evalcore.record import Record, Task
@@ -86,7 +85,7 @@ def _blocks_of(task: Task, name: str) -> Iterator[_Block]:
 def _blocks(record: Record, seed: int) -> list[_Block]:
     plan = record.plan
     tasks = {task.id: task for task in plan.tasks}
-    names = locked_names(record, TASKS, tasks)
+    names = locked_names(record, ("plan", "tasks"), tasks)
     blocks = (block for task in tasks.values() for block in _blocks_of(task, names[task.id]))
     ordered = shuffled(blocks, seed, "blocks", lambda block: block.id)
     if plan.schedule and plan.schedule.order == "BY_TASK":
@@ -104,7 +103,7 @@ class Arms:
         self._hidden = blind.size or 0
         if record.plan.schedule and record.plan.schedule.blinding and not blind.commitment:
             self._hidden = len(policies)
-        names = locked_names(record, POLICIES, policies)
+        names = locked_names(record, ("policies",), policies)
         self._today = {first: name for name, first in names.items()}
         self._open = {pointer([names[name]]): name for name in policies[self._hidden :]}
         self._codes = Codes(blind.commitment or "", [*policies, *self._today])

@@ -1,9 +1,9 @@
 """What a start, an event and a verdict write into an episode."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from evalcore.cell.progress import Turn
+from evalcore.history.entry import consistent_edits
 from evalcore.history.ledger import Edits
 from evalcore.record import Episode, Event, Plan, Task
 from evalcore.record.vocabulary import EventKind, Outcome, RecoveryPath
@@ -14,11 +14,6 @@ _PATHS: dict[EventKind, RecoveryPath] = {
     "RESET": "RESET",
     "RETRY": "RETRY",
 }
-
-
-def edits_to(episode: Episode, fields: Mapping[str, Any]) -> Edits:
-    """The edits that set these fields of an episode."""
-    return {("episodes", episode.id, name): value for name, value in fields.items()}
 
 
 def task_of(plan: Plan, task_id: str | None) -> Task | None:
@@ -60,7 +55,7 @@ def with_event(episode: Episode, task: Task | None, kind: EventKind, at_s: float
             return {}
         label = left[0]
     event = Event(kind=kind, atS=at_s, label=label)
-    return edits_to(episode, {"events": [*(episode.events or ()), event]})
+    return consistent_edits(episode, {"events": [*(episode.events or ()), event]})
 
 
 def outcome_for(episode: Episode, pressed: Outcome) -> Outcome:
@@ -90,7 +85,12 @@ def with_verdict(episode: Episode, plan: Plan, pressed: Outcome, seconds: float 
         fields["subtasksDone"] = len(task.subtasks) if outcome == "SUCCESS" else done
     # What someone has entered by hand in the meantime stands.
     entered = vars(episode).keys() & {"durationS", "subtasksDone"}
-    return edits_to(episode, {name: fields[name] for name in fields if name not in entered})
+    return consistent_edits(episode, {name: fields[name] for name in fields if name not in entered})
+
+
+def as_timed_out(episode: Episode) -> Edits:
+    """Correct a success that came too late. It no longer tells that every subtask was done."""
+    return consistent_edits(episode, {"outcome": "TIMEOUT", "subtasksDone": None})
 
 
 def open_mistake(episode: Episode) -> int | None:
@@ -106,4 +106,4 @@ def with_recovered(episode: Episode, recovered: bool) -> Edits:
         return {}
     events = list(episode.events or ())
     events[at] = events[at].changed(recovered=recovered)
-    return edits_to(episode, {"events": events})
+    return consistent_edits(episode, {"events": events})

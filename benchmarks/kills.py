@@ -1,0 +1,135 @@
+"""Kills the browser at random moments of a day, and checks that no confirmed press is lost.
+
+Every process of the browser gets SIGKILL: half of the time from a timer, in the middle of
+whatever it is doing, and otherwise as soon as a tone is heard. This is a crash, not a power cut.
+
+    .venv/bin/python -m benchmarks.kills
+"""
+
+import argparse
+import os
+import random
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Timer
+from typing import Any
+
+from playwright.sync_api import BrowserContext, BrowserType, Error, Page, sync_playwright
+
+from benchmarks.inputs import fresh_seed, invented_record
+from benchmarks.operating import INSTRUMENTS, begin, confirmed, downloaded, locked
+from web.bundle import browsers, environment
+
+_KEYS = {"start": "Space", "RETRY": "KeyR", "SUCCESS": "KeyS", "FAILURE": "KeyF"}
+_REPORT_TONES = "window.onTone = () => console.log('tone');"
+_TRIALS = 5000
+
+
+@dataclass
+class Day:
+    """What the operator pressed, and what was found after each kill."""
+
+    pressed: list[str] = field(default_factory=list)
+    confirmed: int = 0
+    """How many of the presses a tone has answered."""
+    interrupted: int = 0
+    faults: list[str] = field(default_factory=list)
+
+
+def _presses_in(record: dict[str, Any]) -> Iterator[str]:
+    for episode in record.get("episodes", ()):
+        yield "start"
+        yield from (event["kind"] for event in episode.get("events", ()))
+        if "outcome" in episode:
+            yield episode["outcome"]
+
+
+def _inspect(page: Page, day: Day) -> None:
+    """Compare the page as it came back with what was pressed and confirmed."""
+    phase = page.locator("#cell").get_attribute("data-phase")
+    heading = page.locator("h1").inner_text()
+    stored = list(_presses_in(downloaded(page)))
+    if len(stored) < day.confirmed or stored != day.pressed[: len(stored)]:
+        day.faults.append(f"{day.confirmed} presses were confirmed, and {len(stored)} came back")
+    running = bool(stored) and stored[-1] in ("start", "RETRY")
+    place = f"Trial {stored.count('start') + (not running)} of {_TRIALS}"
+    if (heading, phase) != (place, "interrupted" if running else "ready"):
+        day.faults.append(f"expected {place}, and found {heading}, {phase}")
+    day.pressed, day.confirmed = stored, len(stored)
+    day.interrupted += running
+
+
+def _press_until_killed(context: BrowserContext, day: Day, rng: random.Random) -> None:
+    assert context.browser is not None
+    own = context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+    page, at_tone = context.pages[0], day.confirmed + rng.randint(1, 12)
+
+    def kill() -> None:
+        for process in own["processInfo"]:
+            with suppress(ProcessLookupError):
+                os.kill(process["id"], signal.SIGKILL)
+
+    timer = Timer(rng.uniform(0.05, 1), kill) if rng.random() < 0.5 else None
+
+    def hear(text: str) -> None:
+        day.confirmed += text == "tone"
+        if text == "tone" and timer is None and day.confirmed == at_tone:
+            kill()
+
+    page.on("console", lambda message: hear(message.text))
+    if timer:
+        timer.start()
+    try:
+        while True:
+            running = day.pressed[-1:] in (["start"], ["RETRY"])
+            day.pressed.append(rng.choice(["RETRY", "SUCCESS", "FAILURE"]) if running else "start")
+            confirmed(page, _KEYS[day.pressed[-1]], after=1)
+    except Error as error:
+        if error.name == "TimeoutError":
+            raise
+    finally:
+        if timer:
+            timer.join()
+
+
+def survive(chromium: BrowserType, page_file: Path, folder: Path, kills: int, seed: int) -> Day:
+    """Run a day in one browser profile, with that many kills."""
+    rng, day = random.Random(seed), Day()
+    for life in range(kills + 1):
+        context = chromium.launch_persistent_context(
+            folder / "profile", executable_path=browsers.find("chromium"), locale="en-US"
+        )
+        context.add_init_script(INSTRUMENTS + _REPORT_TONES)
+        page = context.pages[0]
+        page.goto(page_file.as_uri())
+        if life == 0:
+            begin(page, locked(invented_record(_TRIALS, seed).changed(episodes=None)), folder)
+        _inspect(page, day)
+        if life < kills:
+            _press_until_killed(context, day, rng)
+        with suppress(Error):
+            context.close()
+    return day
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--page", type=Path, default=environment.PAGE)
+    args = parser.parse_args()
+    with sync_playwright() as playwright, TemporaryDirectory() as folder:
+        day = survive(
+            playwright.chromium, args.page.resolve(), Path(folder), args.kills, fresh_seed()
+        )
+    print(f"{args.kills} kills, {day.interrupted} during a trial; {day.confirmed} presses stored")
+    print("\n".join(day.faults) or "No confirmed press was lost, and each start was at its trial.")
+    return bool(day.faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,78 @@
+"""From a key or a button to a stored operation, and only then to its tone."""
+
+from js import browser
+from pyscript import window
+
+from evalcore.cell.desk import EVENTS, VERDICTS, Desk
+from web import host
+from web.app import App
+from web.events import Event, action
+from web.history.keeping import download_copy
+
+# In hertz. Success rises, failure falls, and anything wrong with saving is low and long.
+TONES = {
+    "start": "660",
+    "SUCCESS": "660 880 1100",
+    "FAILURE": "440 294",
+    "other verdict": "494 494",
+    "event": "1175",
+    "detail": "784 988",
+    "undo": "880 660 523",
+    "limit": "1480 1480 1480 1480",
+    "not stored": "196 165 196 165 196 165",
+}
+
+
+def desk_of(app: App) -> Desk:
+    """The open record's desk."""
+    draft = app.draft
+    desk: Desk | None = draft.state.get("desk")
+    if desk is None or desk.ledger is not draft.ledger:
+        desk = draft.state["desk"] = Desk(draft.ledger)
+        desk.conditions = draft.meta.get("conditions", desk.conditions)
+    return desk
+
+
+def now() -> float:
+    """Seconds on the clock that stamps key presses. Setting the laptop's time does not move it."""
+    return float(window.performance.now()) / 1000
+
+
+def _tone(desk: Desk, name: str, episode_id: str) -> str:
+    if name in VERDICTS and (episode := desk.ledger.episode(episode_id)):
+        return TONES.get(episode.outcome, TONES["other verdict"])
+    return TONES["event"] if name in EVENTS else TONES.get(name, TONES["detail"])
+
+
+async def _record(app: App, name: str, at: float) -> str | None:
+    """Make the press's operation, if it has one, and give its tone."""
+    ledger, desk, stamp = app.ledger, desk_of(app), app.stamp()
+    if name == "undo":
+        if desk.undoable is None:
+            return None
+        ledger.undo(stamp)
+        return TONES["undo"]
+    if name == "start":
+        step = desk.start(at, host.new_id("t"), stamp.at, stamp.by)
+    else:
+        step = desk.press(name, at)
+    if step is None:
+        return None
+    await app.commit(step.edits, kind=step.kind)
+    return _tone(desk, name, str(next(iter(step.edits))[1]))
+
+
+async def press(app: App, name: str, at: float) -> None:
+    """Do what a press means at this point."""
+    draft, desk = app.draft, desk_of(app)
+    if name == "download":
+        await download_copy(app)
+    elif name == "practice":
+        desk.practice = desk.phase == "ready" and not desk.practice
+    elif tone := await _record(app, name, at):
+        browser.cell.play(tone if await draft.stored() else TONES["not stored"])
+
+
+@action
+async def click(app: App, event: Event) -> None:
+    await press(app, event.data["press"], now())
