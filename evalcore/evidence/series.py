@@ -142,11 +142,15 @@ def _json_series(text: str) -> Series:
 
 
 def read_series(data: bytes, known: Known, decimal: str | None = None) -> Series:
-    """The samples in a file. `known` tells the headers that are looked for."""
+    """The samples in a file. `known` tells the headers that are looked for.
+
+    `decimal`, "comma" or "point", decides a column that does not show its decimal mark.
+    """
     text = decode(data)
     if _JSON_START.match(text):
         return _json_series(text)
     grid = text_grid(text, known)
     damage = _("The last row is cut off.") if grid.ends_short else None
     columns = dict(zip(grid.header, grid.columns, strict=True))
-    return Series(grid.header, columns.__getitem__, grid.numbers, decimal or grid.decimal, damage)
+    mark = grid.decimal if decimal is None else "," if decimal == "comma" else "."
+    return Series(grid.header, columns.__getitem__, grid.numbers, mark, damage)

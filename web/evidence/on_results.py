@@ -5,7 +5,8 @@ from typing import Any
 from evalcore.evidence.section import CONDITIONS
 from evalcore.evidence.timings import ChoiceNeededError, adding_traces, read_traces
 from evalcore.i18n import _
-from evalcore.readers.options import AmbiguousError
+from evalcore.readers.options import AmbiguousError, Options
+from evalcore.record.fields import fields_of
 from evalcore.record.latency import Trace
 from web import host
 from web.app import App
@@ -30,7 +31,7 @@ async def _read(app: App, file: Any) -> list[Trace]:
         except AmbiguousError as error:
             if error.option in options:
                 raise
-            buttons = {",": _("Decimals"), ".": _("Thousands")}
+            buttons = {key: _(text) for key, text in fields_of(Options)["decimal"].choices.items()}
             if isinstance(error, ChoiceNeededError):
                 buttons = {choice: choice for choice in error.choices[:MOST_CHOICES]}
             answer = await app.ask(_("Add timings"), str(error), buttons=buttons)

@@ -21,6 +21,12 @@ from evalcore.readers.options import AmbiguousError
 from evalcore.record.latency import BASES, Trace
 from evalcore.writers.summary import summary_json
 
+_ANSWERS = {
+    "column": "--timing-column NAME",
+    "unit": "--unit " + "|".join(MS_IN),
+    "decimal": "--decimal comma|point",
+}
+
 
 def configure(parser: ArgumentParser) -> None:
     add_input(parser)
@@ -42,7 +48,7 @@ def _traces(path: str, args: Namespace) -> list[Trace]:
     try:
         return read_traces(read_bytes(path), Path(path).name, **options, decimal=args.decimal)
     except AmbiguousError as error:
-        option = "--timing-column" if error.option == "column" else f"--{error.option}"
+        option = _ANSWERS[error.option]
         raise InputError(f"{error} {_('Add %(flags)s.', flags=option)}") from None
 
 
