@@ -2,10 +2,47 @@
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
+from evalcore.cli.output import warn
+from evalcore.errors import InputError
 from evalcore.files import read_bytes
-from evalcore.readers import read
+from evalcore.i18n import _
+from evalcore.readers import Reading, read
+from evalcore.readers.options import AmbiguousError, Options, saved_options
 from evalcore.record import Record
+from evalcore.record.fields import fields_of
+from evalcore.record.validation import quoted
+
+_ASSUMED = ("policy", "task", "subject", "mode", "evidenceLevel")
+_PLAIN = {
+    "dates": "how to read 03/04/2026",
+    "decimal": "the decimal mark, where 1,500 is unclear",
+    "clock": "what 1:05:00 starts with, where a spreadsheet retyped 1:05",
+    "sheet": "the sheet of a workbook",
+    "encoding": "the encoding of a text file, such as big5",
+}
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    """Add the options that say how to read a sheet or a log."""
+    group = parser.add_argument_group("reading a sheet or a log")
+    for flag, metavar, text in (
+        ("--map-column", "HEADER=FIELD", "the field that a column holds, or extra to only keep it"),
+        (
+            "--map-value",
+            "[FIELD:]VALUE=MEANING",
+            "what a value means, as in S=SUCCESS; * is all others",
+        ),
+        ("--assume", "NAME=VALUE", "what the file does not say: " + ", ".join(_ASSUMED)),
+    ):
+        group.add_argument(flag, action="append", metavar=metavar, help=text)
+    group.add_argument("--mapping", metavar="FILE", help="options saved by import or by the page")
+    for name, text in _PLAIN.items():
+        choices = list(fields_of(Options)[name].choices) or None
+        group.add_argument(
+            f"--{name}", choices=choices, metavar=None if choices else "NAME", help=text
+        )
 
 
 def add_input(parser: ArgumentParser, *, several: bool = False) -> None:
@@ -16,8 +53,73 @@ def add_input(parser: ArgumentParser, *, several: bool = False) -> None:
         nargs="+" if several else None,
         help="a manifest, its CSV, an archive, a sheet or another tool's log",
     )
+    add_reading_options(parser)
+
+
+def _pairs(args: Namespace, name: str) -> list[tuple[str, str]]:
+    """A header or a value may hold an equals sign. So may what is assumed."""
+    texts: list[str] = getattr(args, name, None) or []
+    if bad := [text for text in texts if "=" not in text]:
+        raise InputError(_("%(value)s is not of the form NAME=VALUE.", value=quoted(bad[0])))
+    split = str.partition if name == "assume" else str.rpartition
+    return [(left.strip(), right.strip()) for left, _sign, right in (split(t, "=") for t in texts)]
+
+
+def options_of(args: Namespace) -> dict[str, Any]:
+    """The reading options: those of a saved mapping, and over them those of the flags."""
+    saved = getattr(args, "mapping", None)
+    options = saved_options(read_bytes(saved), saved) if saved else {}
+    options |= {name: value for name in _PLAIN if (value := getattr(args, name, None))}
+    for name, value in _pairs(args, "assume"):
+        options[name] = value if name in ("policy", "task") else value.upper()
+    for header, field in _pairs(args, "map_column"):
+        options.setdefault("columns", {})[header] = field
+    for given, meaning in _pairs(args, "map_value"):
+        from evalcore.readers.headers import sheet_fields
+
+        field, _colon, text = given.partition(":")
+        field, text = (field, text) if text and field in sheet_fields() else ("outcome", given)
+        options.setdefault("values", {}).setdefault(field, {})[text] = meaning
+    return options
+
+
+def _how_to_answer(question: AmbiguousError) -> str:
+    from shlex import quote
+
+    from evalcore.readers.words import choices_of
+
+    if question.option == "columns":
+        return _("Add %(flags)s.", flags="--map-column HEADER=outcome")
+    if question.option == "values":
+        unknown = [value for value in question.mapped.values if value.meaning is None]
+        field = unknown[0].field
+        prefix = "" if field == "outcome" else f"{field}:"
+        texts = [value.text for value in unknown if value.field == field][:20]
+        flags = " ".join(f"--map-value={quote(f'{prefix}{text}=MEANING')}" for text in texts)
+        meanings = ", ".join(choices_of(field))
+        return _(
+            "Add %(flags)s, where MEANING is one of %(meanings)s.", flags=flags, meanings=meanings
+        )
+    if question.option:
+        choices = "|".join(fields_of(Options)[question.option].choices) or "NAME"
+        return _("Add %(flags)s.", flags=f"--{question.option} {choices}")
+    return _("Correct the cell, or add --map-column HEADER=extra to only keep that column.")
+
+
+def open_reading(path: str, args: Namespace) -> Reading:
+    """A file as it was read. A question about it names the flags that answer it."""
+    try:
+        return read(read_bytes(path), Path(path).name, **options_of(args))
+    except AmbiguousError as question:
+        raise InputError(f"{question}\n{_how_to_answer(question)}") from None
 
 
 def open_record(path: str, args: Namespace) -> Record:
-    """The record in a file, read with the options that `add_input` added."""
-    return read(read_bytes(path), Path(path).name).record
+    """The record in a file. What was left out of it, or counts otherwise, goes to stderr."""
+    reading = open_reading(path, args)
+    if reading.headline or reading.left_out or reading.notices:
+        from evalcore.readers.preview import remarks
+
+        for remark in remarks(reading):
+            warn(f"{Path(path).name}: {remark}")
+    return reading.record

@@ -104,7 +104,8 @@ def _recognised(upload: Upload) -> Reading:
 def read(data: bytes, name: str, **options: Any) -> Reading:
     """Read any file that evalcore can open. `options` are the fields of `Options`.
 
-    >>> [episode.outcome for episode in read(b"trial;result\\n1;pass\\n2;", "a.csv").record.episodes]
+    >>> reading = read(b"trial;result\\n1;pass\\n2;", "trials.csv")
+    >>> [episode.outcome for episode in reading.record.episodes]
     ['SUCCESS', 'NOT_RECORDED']
     """
     refuse_large(name, len(data))

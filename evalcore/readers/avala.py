@@ -160,4 +160,4 @@ def read(upload: Upload, data: Any) -> Reading:
     paged = page.rest.get("next") or page.rest.get("previous")
     source = upload.source(AVALA, unfinished="one page of several" if paged else None)
     record = log_record(upload, source, {"policies": policies or None}, episodes)
-    return Reading(record, source, AVALA, mapped=mapped)
+    return Reading(record, source, mapped=mapped)

@@ -20,7 +20,8 @@ Described = tuple[str | None, ...]
 def distinct_names(things: Iterable[Described]) -> dict[Described, str]:
     """An id for each thing. Those that share a name add what differs between them.
 
-    >>> list(distinct_names([("act", "v1", "10k"), ("act", "v1", "20k"), ("pi", None, "5")]).values())
+    >>> policies = [("act", "v1", "10k"), ("act", "v1", "20k"), ("pi", None, "5k")]
+    >>> list(distinct_names(policies).values())
     ['act@10k', 'act@20k', 'pi']
     """
     namesakes: defaultdict[str | None, list[Described]] = defaultdict(list)
@@ -37,6 +38,17 @@ def distinct_names(things: Iterable[Described]) -> dict[Described, str]:
             taken.add(name)
             names[thing] = name
     return names
+
+
+def unlike(label: str, one: object, other: object) -> str:
+    """Why results that differ in the field with this label cannot be in one record."""
+    return _(
+        "%(field)s differs (%(one)s, %(other)s). Unlike results are never pooled, "
+        "so keep them in separate records.",
+        field=_(label),
+        one=quoted(one),
+        other=quoted(other),
+    )
 
 
 def same_limits(one: Limits, other: Limits) -> bool:
@@ -96,13 +108,7 @@ class _Context:
         stated = [(at, row[name]) for at, row in enumerate(self.rows) if name in row]
         for at, value in stated:
             if value != stated[0][1]:
-                message = _(
-                    "%(field)s differs (%(one)s, %(other)s). Unlike results are never pooled, "
-                    "so keep them in separate records.",
-                    field=_(column_fields()[name].label),
-                    one=quoted(stated[0][1]),
-                    other=quoted(value),
-                )
+                message = unlike(column_fields()[name].label, stated[0][1], value)
                 raise InputError(f"{self._columns.place(at, name)}: {message}")
         return stated[0][1] if stated else None
 

@@ -91,7 +91,7 @@ def read_episodes(upload: Upload, grid: Grid) -> Reading:
         to_record({"format": stated})
     source = upload.source(EPISODES_CSV)
     parts = [_record(part) for part in _parts(columns)]
-    reading = Reading(parts[0], source, parts[0].run.id, grid.left_out, list(_damage(columns)))
+    reading = Reading(parts[0], source, grid.left_out, list(_damage(columns)))
     if len(parts) > 1:
         from evalcore.readers.joining import concatenated
 

@@ -34,6 +34,7 @@ ABOVE_HEADER = N_("Above the header")
 REPEATED_HEADER = N_("The header again")
 
 _TOP_ROWS = 60
+_HEAD = 50_000
 _BATCH = 256
 _NUMERIC = re.compile(r"[\s\d.,:/+%-]+")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n')
@@ -109,7 +110,7 @@ def _likeness_to_header(row: Sequence[str], known: Known) -> tuple[int, bool, in
     return hits, worded, max(filled) + 1 if len(filled) > 1 else len(filled)
 
 
-def _header_index(top: Sequence[Sequence[str]], known: Known) -> int:
+def header_index(top: Sequence[Sequence[str]], known: Known) -> int:
     """The row most like a header. A title such as "Task: pick" is too narrow to be one."""
     likeness = [_likeness_to_header(row, known) for row in top]
     widest = max(width for _hits, _worded, width in likeness)
@@ -145,7 +146,7 @@ def grid_of(rows: Iterable[list[str]], known: Known, decimal: str | None = None)
     top = list(islice(rows, _TOP_ROWS))
     if not any(cell.strip() for row in top for cell in row):
         raise InputError(_("The file is empty."))
-    at = _header_index(top, known)
+    at = header_index(top, known)
     grid = Grid(list(map(_clean, top[at])), [[] for _cell in top[at]], decimal=decimal)
     for number, row in enumerate(top[:at], 1):
         grid.left_out.append(LeftOut(number, ABOVE_HEADER if "".join(row).strip() else EMPTY))
@@ -191,17 +192,19 @@ def _separator(text: str, known: Known) -> str:
         return declared[1] if declared[1] in ",;\t|" else ","
 
     def merit(separator: str) -> tuple[int, int, int]:
-        top = list(islice(csv.reader(_lines(text[:50_000]), delimiter=separator), _TOP_ROWS))
+        top = list(islice(csv.reader(_lines(text), delimiter=separator), _TOP_ROWS))
         widths = Counter(len(row) for row in top if len(row) > 1)
         width, times = widths.most_common(1)[0] if widths else (0, 0)
         return max(_likeness_to_header(row, known)[0] for row in top), times, width
 
-    return max((mark for mark in ",\t;|" if mark in text[:50_000]), key=merit, default=",")
+    return max((mark for mark in ",\t;|" if mark in text), key=merit, default=",")
 
 
-def _records(text: str, separator: str) -> Iterator[list[str]]:
-    spaced = f'{separator} "' in text[:50_000]
-    reader = csv.reader(_lines(text), delimiter=separator, strict=True, skipinitialspace=spaced)
+def _records(lines: Iterable[str], head: str, separator: str) -> Iterator[list[str]]:
+    # Room for a list of texts as JSON. The models hold each text to the limit itself.
+    csv.field_size_limit(16 * MAX_TEXT)
+    spaced = head.count(f"{separator} ") * 2 > head.count(separator)
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
     try:
         yield from reader
     except csv.Error as error:
@@ -213,12 +216,16 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
         raise InputError(message) from None
 
 
+def rows_of(lines: Iterable[str], head: str, known: Known) -> Iterator[list[str]]:
+    """The cells of separated text that is too large to hold. `head` is how it starts."""
+    return _records(lines, head[:_HEAD], _separator(head[:_HEAD], known))
+
+
 def text_grid(text: str, known: Known = lambda _header: False) -> Grid:
     """The table in separated text."""
-    # Room for a list of texts as JSON. The models hold each text to the limit itself.
-    csv.field_size_limit(16 * MAX_TEXT)
-    separator = _separator(text, known)
-    return grid_of(_records(text, separator), known, "," if separator == ";" else None)
+    separator = _separator(text[:_HEAD], known)
+    rows = _records(_lines(text), text[:_HEAD], separator)
+    return grid_of(rows, known, "," if separator == ";" else None)
 
 
 def read_grid(data: bytes, known: Known = lambda _header: False) -> Grid:

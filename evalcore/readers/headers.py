@@ -43,7 +43,7 @@ _SPELLINGS = {
     "notas nota comentarios comentario observaciones notizen notiz bemerkung bemerkungen "
     "anmerkung anmerkungen kommentar",
     "durationS": "duration completiontime timetaken elapsed elapsedtime episodetime runtime "
-    "walltime 耗時 耗时 時長 时长 持續時間 秒數 duracion dauer "
+    "seconds walltime 耗時 耗时 時長 时长 持續時間 秒數 duracion dauer "
     "time 時間 时间 tiempo zeit",
     "recoveryS": "recoverytime",
     "timeLimitS": "timelimit",
@@ -116,6 +116,7 @@ def _fields_by_key() -> dict[str, str]:
             keys.setdefault(key, name)
     for name, facts in sheet_fields().items():
         keys.setdefault(key_of(facts.label), name)
+    del keys["code"]  # On screen a blind code, but in a sheet mostly the outcome.
     return keys
 
 

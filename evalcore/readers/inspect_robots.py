@@ -102,7 +102,7 @@ def _judged(log: _Log, scene: _Scene, scores: Json, reason: str | None, verdict:
 def _trials(log: _Log, scene: _Scene, finished: int) -> Iterator[Json]:
     """The scene's trials. In a live log, those past the first `finished` are still in flight."""
     live, count = log.status == "started", len(scene.epochs or ())
-    arrays = (
+    arrays: tuple[list[Any] | None, ...] = (
         *(scene.epochs, scene.termination_reasons, scene.operator_judgements),
         *(scene.judgement_sources, scene.operator_notes, scene.operator_messages),
         scene.trial_metadata,
@@ -186,8 +186,8 @@ def read(upload: Upload, data: Json) -> Reading:
         str(at if s.scene_id in (None, "") else s.scene_id) for at, s in enumerate(log.samples)
     ]
     total = log.results.total_trials if log.results else None
-    shared = {"policyId": log.eval.policy, "taskId": log.eval.task, "sourceId": upload.id}
-    shared = present(shared) | {"evidence": (log_evidence(upload),)}
+    named = {"policyId": log.eval.policy, "taskId": log.eval.task, "sourceId": upload.id}
+    shared = present(named) | {"evidence": (log_evidence(upload),)}
     episodes: list[Json] = []
     varied = len({scene.instruction for scene in log.samples}) > 1
     for name, scene in zip(scenes, log.samples, strict=True):
@@ -203,7 +203,7 @@ def read(upload: Upload, data: Json) -> Reading:
     kept = {name: value for name, value in data.items() if name != "samples"}
     source = upload.source(INSPECT_ROBOTS, unfinished=unfinished, extra=present(kept))
     record = log_record(upload, source, _parts(log, scenes), episodes)
-    reading = Reading(record, source, run, headline=_headline(log))
+    reading = Reading(record, source, headline=_headline(log))
     if log.status != "started" and total not in (None, len(episodes)):
         message = _(
             "The log counts %(stated)s trials but lists %(listed)s.",

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from evalcore.errors import InputError
 from evalcore.i18n import N_
+from evalcore.readers.text import decode
 from evalcore.record.base import Id, Model, Words, about
+from evalcore.record.validation import parse_json, validate
 from evalcore.record.vocabulary import EvidenceLevel, Mode, Subject
 
 EXTRA = "extra"
@@ -75,3 +77,11 @@ class AmbiguousError(InputError):
         super().__init__(message)
         self.option = option
         self.mapped = mapped or Mapped()
+
+
+def saved_options(data: bytes, name: str) -> dict[str, Any]:
+    """The options in a saved mapping."""
+    try:
+        return validate(Options, parse_json(decode(data))).dump()
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None

@@ -68,8 +68,6 @@ class Reading:
     record: Record
     source: Source | None = None
     """The file that the episodes were imported from. `None` for a whole record."""
-    run_key: str | None = None
-    """Among files with the same key, the same episode id is the same trial."""
     left_out: list[LeftOut] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """What the user should know of how it was read."""
@@ -80,3 +78,14 @@ class Reading:
     def kind(self) -> str:
         """The kind of file. A draft and an archive count as a manifest."""
         return (self.source and self.source.kind) or MANIFEST
+
+
+@dataclass
+class Arrival:
+    """What one file adds."""
+
+    reading: Reading
+    added: int = 0
+    known: int = 0
+    """How many of its episodes the record already has."""
+    notices: list[str] = field(default_factory=list)

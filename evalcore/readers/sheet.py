@@ -16,6 +16,7 @@ from evalcore.readers.headers import COUNTED_EVENTS, currency_of, key_of
 from evalcore.readers.mapping import places_of, refuse_totals, understand
 from evalcore.readers.options import AmbiguousError
 from evalcore.readers.reading import SHEET, Reading, Upload
+from evalcore.readers.words import meaning_of
 from evalcore.record import Record, Run
 from evalcore.record.validation import quoted
 
@@ -90,6 +91,17 @@ def _add_safety(columns: Columns, values: Values) -> None:
         values["safety"] = [words[flag] if flag else own or words[flag] for flag, own in pairs]
 
 
+def _add_implied(columns: Columns, values: Values) -> None:
+    """A verifier is a program, and "no" under "withdrawn" is no reason."""
+    if key_of(columns.grid.header[columns.places["outcome"]]).startswith("verified"):
+        judged = [outcome in ("SUCCESS", "FAILURE") for outcome in values.get("outcome", ())]
+        if judged and "verdictSource" not in values:
+            values["verdictSource"] = ["PROGRAM" if given else None for given in judged]
+    if reasons := values.get("withdrawn"):
+        denials = {t for t in set(reasons) if t and meaning_of("practice", t) == "false"}
+        values["withdrawn"] = [None if text in denials else text for text in reasons]
+
+
 def _run_of(record: Record, columns: Columns, of_agent: bool) -> Run:
     header, at = columns.grid.header, columns.places.get("cost")
     implied = {"subject": "AGENT" if of_agent else None}
@@ -105,6 +117,7 @@ def _reading(upload: Upload, columns: Columns, notices: list[str]) -> Reading:
     _add_events(columns, values, complete=of_agent and "interventions" in places)
     _add_safety(columns, values)
     notices += _mark_helped(columns, values)
+    _add_implied(columns, values)
     read = set(places.values())
     # Trial numbers often restart, and then they are only kept.
     if len(set(values.get("id", ())) - {None}) < count:
@@ -116,7 +129,7 @@ def _reading(upload: Upload, columns: Columns, notices: list[str]) -> Reading:
         values["extra"] = extras
     record, source = record_of(columns, values), upload.source(SHEET)
     parts = {"run": _run_of(record, columns, of_agent), "sources": (source,)}
-    return Reading(Record.trusted(**vars(record) | parts), source, None, grid.left_out, notices)
+    return Reading(Record.trusted(**vars(record) | parts), source, grid.left_out, notices)
 
 
 def read_sheet(upload: Upload, grid: Grid) -> Reading:

@@ -4,7 +4,7 @@ from evalcore.checks.findings import listed
 from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.readers.grid import Grid, text_grid
-from evalcore.readers.headers import field_of
+from evalcore.readers.headers import field_of, key_of
 from evalcore.readers.options import AmbiguousError, Mapped
 from evalcore.readers.reading import Reading, Upload
 
@@ -26,6 +26,12 @@ def _read_grid(upload: Upload, grid: Grid) -> Reading:
         from evalcore.readers.episodes_csv import read_episodes
 
         return read_episodes(upload, grid)
+    if "role" in map(key_of, grid.header):
+        from evalcore.replays.columns import holds_replays
+        from evalcore.replays.sheet import record_of
+
+        if holds_replays(grid.header):
+            return Reading(record_of(grid, upload.options), left_out=grid.left_out)
     from evalcore.readers.sheet import read_sheet
 
     if not grid.numbers:

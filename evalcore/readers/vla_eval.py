@@ -72,7 +72,8 @@ def _task_id(results: Sequence[Result], result: Result, task: _Task) -> str:
 
 
 def _episodes(upload: Upload, results: Sequence[Result]) -> Iterator[Json]:
-    log, ids = log_evidence(upload), set()
+    log = log_evidence(upload)
+    ids: set[str] = set()
     for result in results:
         for task in result.tasks:
             errors: dict[object, str] = {}
@@ -130,7 +131,7 @@ def reading_of(upload: Upload, results: Sequence[Result]) -> Reading:
     unfinished = next(filter(None, map(_unfinished, results)), None)
     source = upload.source(VLA_EVAL, unfinished=unfinished, extra={"results": kept})
     record = log_record(upload, source, _parts(results), list(_episodes(upload, results)))
-    reading = Reading(record, source, VLA_EVAL)
+    reading = Reading(record, source)
     for name in ("overall_success_rate", "mean_success"):
         if record.episodes and (stated := getattr(results[0], name)) is not None:
             errors = any(episode.outcome == "ERROR" for episode in record.episodes)

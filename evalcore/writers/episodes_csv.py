@@ -7,25 +7,13 @@ from pydantic_core import to_json
 
 from evalcore.checks.assessment import Assessment
 from evalcore.history.ledger import header_of
-from evalcore.readers.layout import COLUMNS, CONTEXT, ESCAPED
+from evalcore.readers.layout import COLUMNS, CONTEXT
 from evalcore.record import FORMAT, Episode, Limits, Record
+from evalcore.writers.spreadsheet import csv_cell, csv_file
 
 _EXCEL_CELL = 32_000
 _NOT_OF_EPISODES = ("blind", "latency", "replayPlan", "replays")
 _COUNTED_OF_TASK = ("id", "suite", "episodes", "subtasks", "timeLimitS", "stepLimit")
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, str):
-        return "'" + value if value.startswith(ESCAPED) else value
-    return "" if value is None else to_json(value).decode()
-
-
-def _field(value: Any) -> str:
-    text = _cell(value)
-    if '"' in text or "," in text or "\n" in text or "\r" in text:
-        return '"' + text.replace('"', '""') + '"'
-    return text
 
 
 def _outline(record: Record) -> str:
@@ -34,12 +22,12 @@ def _outline(record: Record) -> str:
     plan = parts.get("plan", {})
     for scene in plan.get("scenes", ()):
         scene.pop("photo", None)
-    if len(_cell(parts)) > _EXCEL_CELL:
+    if len(to_json(parts)) > _EXCEL_CELL:
         plan["scenes"] = None
         tasks = plan.get("tasks", ())
         plan["tasks"] = [{k: task[k] for k in _COUNTED_OF_TASK if k in task} for task in tasks]
         parts = {"plan": plan, "policies": parts.get("policies")}
-    return _cell(parts)
+    return csv_cell(parts)
 
 
 class _Contexts:
@@ -58,7 +46,7 @@ class _Contexts:
         key = policy, group.task, id(limits), named
         if key not in self._made:
             values = self._values(policy, group.task, limits, named)
-            self._made[key] = ",".join(_field(values.get(name)) for name in CONTEXT)
+            self._made[key] = ",".join(csv_cell(values.get(name)) for name in CONTEXT)
         return self._made[key]
 
     def _values(
@@ -85,14 +73,14 @@ class _Contexts:
 
 
 def episodes_csv(assessment: Assessment, positions: Sequence[int] | None = None) -> bytes:
-    """The CSV of all the episodes, or of those at `positions`. Its mark makes Excel read UTF-8."""
+    """The CSV of all the episodes, or of those at `positions`."""
     episodes, contexts = assessment.record.episodes, _Contexts(assessment)
     places = {name: at for at, name in enumerate(Episode.model_fields)}
-    lines, outline = [",".join(COLUMNS)], _field(_outline(assessment.record))
+    lines, outline = [",".join(COLUMNS)], _outline(assessment.record)
     for position in range(len(episodes)) if positions is None else positions:
         cells = [""] * len(places)
         for name, value in vars(episodes[position]).items():
-            cells[places[name]] = _field(value)
+            cells[places[name]] = csv_cell(value)
         lines.append(f"{','.join(cells)},{contexts.at(position)},{outline},{FORMAT}")
         outline = ""
-    return "\r\n".join([*lines, ""]).encode("utf-8-sig")
+    return csv_file(lines)
