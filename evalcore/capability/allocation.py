@@ -14,11 +14,10 @@ Where figures are withheld, only the second step applies: the others would give 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from evalcore.capability.behind import NOT_SUCCEEDED
 from evalcore.capability.cells import Coverage, CoverageCell, coverage_of, target_cells
 from evalcore.capability.failures import UNCLASSIFIED
 from evalcore.capability.figures import capability_of
-from evalcore.capability.tables import cell_query
+from evalcore.capability.tables import cell_query, mode_query
 from evalcore.checks.findings import listed
 from evalcore.figures.summary import PolicyTally, Summary
 from evalcore.i18n import _
@@ -93,8 +92,7 @@ def _failures(policy: PolicyTally, coverage: Coverage) -> Iterator[Advice]:
     for mode in filter(None, (commonest, UNCLASSIFIED if UNCLASSIFIED in modes else None)):
         found = modes[mode]
         values = {"count": found.count, "of": found.of}
-        spellings = sorted({episode.failureMode or "" for _at, episode, _group in found.counted})
-        query = {**attempts_of(policy, behind=f"{NOT_SUCCEEDED}.count"), "failureMode": spellings}
+        query = mode_query(attempts_of(policy), found)
         if mode == commonest:
             hit = {attempt[0] for attempt in found.counted}
             where = max(

@@ -64,5 +64,5 @@ def per_hour(attempts: Attempts) -> Measure:
     unlogged = {attempt[0] for attempt in events.unknowns}
     unknowns = [each for each in attempts if each[0] in unlogged or seconds[each[0]] is None]
     hours = fsum(filter(None, seconds.values())) / HOUR
-    events = replace(events, unknown=len(unknowns), unknowns=unknowns)
+    events = replace(events, unknown=len(unknowns), unknowns=unknowns, hours=hours)
     return _rate(events, hours, exposure_known=None not in seconds.values())

@@ -34,6 +34,8 @@ class Measure:
     """The attempts in its denominator."""
     counted: Attempts = field(default=(), repr=False)
     unknowns: Attempts = field(default=(), repr=False)
+    hours: float | None = None
+    """The time that a rate is over, as far as it is known."""
 
     @classmethod
     def of_share(
@@ -59,7 +61,11 @@ class Measure:
     def to_json(self) -> dict[str, Any]:
         """The figure, with the names that a share has."""
         names = ("count", "of", "unknown", "value", "bounds", "ci95")
-        rare = {"withheld": self.withheld, "modelVerdicts": self.model_verdicts}
+        rare = {
+            "withheld": self.withheld,
+            "modelVerdicts": self.model_verdicts,
+            "hours": self.hours,
+        }
         return {name: getattr(self, name) for name in names} | {k: v for k, v in rare.items() if v}
 
 

@@ -1,7 +1,7 @@
 """The capability figures as tables, for the terminal, the page and the report."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalcore.capability.behind import NOT_SUCCEEDED
 from evalcore.capability.cells import FLAGS, Coverage, CoverageCell
@@ -36,33 +36,39 @@ _NOTES = {
     ),
 }
 
-_Entry = tuple[Row, Measure, Unit, Query, str]
-"""A row's labels, its figure and unit, the query for what it counts, and its `behind` name."""
 
+class _Entry(NamedTuple):
+    """A row: its labels, its figure, and what leads to the attempts behind that."""
 
-def _numbers(measure: Measure, unit: Unit, query: Query, name: str) -> list[Cell | str]:
-    def lead(text: str, some: Sequence[object], **filters: list[str]) -> Cell:
-        return Cell(text, {**query, **filters} if some else None)
+    labels: Row
+    measure: Measure
+    unit: Unit
+    query: Query
+    behind: str
 
-    unknown = {key: query[key] for key in query if key != "failureMode"}
-    return [
-        lead(value_text(measure, unit), measure.among, behind=[name]),
-        between(measure.ci95, unit),
-        lead(count_text(measure), measure.among, behind=[name])
-        if measure.count is None
-        else lead(count_text(measure), measure.counted, behind=[f"{name}.count"]),
-        Cell(
-            "?" if measure.withheld else str(measure.unknown),
-            {**unknown, "behind": [f"{name}.unknown"]} if measure.unknown else None,
-        ),
-    ]
+    def row(self) -> Row:
+        measure = self.measure
+
+        def lead(text: str, some: Sequence[object], part: str) -> Cell:
+            # The unknowns are those of every failure mode alike.
+            kept = {k: v for k, v in self.query.items() if k != "failureMode" or part == ".count"}
+            return Cell(text, {**kept, "behind": [self.behind + part]} if some else None)
+
+        value = (measure.among, "") if self.behind in FIGURES else (measure.counted, ".count")
+        return [
+            *self.labels,
+            lead(value_text(measure, self.unit), *value),
+            between(measure.ci95, self.unit),
+            lead(count_text(measure), measure.counted, ".count"),
+            lead("?" if measure.withheld else str(measure.unknown), measure.unknowns, ".unknown"),
+        ]
 
 
 def _table(title: str, labels: Sequence[str], entries: Iterable[_Entry], note: str) -> Table:
     listed = list(entries)
     headers = [*labels, _("Value"), _("95% interval"), _("Count"), _("Unknown")]
-    rows = [[*first, *_numbers(*rest)] for first, *rest in listed]  # type: ignore[arg-type]
-    by_model = [entry[1].model_verdicts for entry in listed]
+    rows = [entry.row() for entry in listed]
+    by_model = [entry.measure.model_verdicts for entry in listed]
     if any(by_model):
         headers.append(_("Verdicts by a model"))
         rows = [[*row, str(count)] for row, count in zip(rows, by_model, strict=True)]
@@ -73,8 +79,8 @@ def _figures_table(summary: Summary, title: str, names: Sequence[str]) -> Table:
     policies = [policy for policy in summary.policies if policy.attempts]
     figures = {policy: capability_of(summary.assessment, policy) for policy in policies}
     several = len(summary.policies) > 1
-    entries: list[_Entry] = [
-        (
+    entries = [
+        _Entry(
             ["" if at else _(FIGURES[name].label), *[policy.label] * several],
             figures[policy][name],
             FIGURES[name].unit,
@@ -105,11 +111,16 @@ def recovery_table(summary: Summary) -> Table:
     return _figures_table(summary, _("Recovery"), names)
 
 
+def mode_query(query: Query, mode: Measure) -> Query:
+    """The query narrowed to the attempts that failed in this mode, however they spell it."""
+    spellings = {episode.failureMode or "" for _at, episode, _group in mode.counted}
+    return {**query, "behind": [f"{NOT_SUCCEEDED}.count"], "failureMode": sorted(spellings)}
+
+
 def _mode_entries(labels: Row, modes: dict[str, Measure], query: Query) -> Iterator[_Entry]:
     for at, (mode, measure) in enumerate(modes.items()):
-        spellings = {episode.failureMode or "" for _at, episode, _group in measure.counted}
         first = [*([""] * len(labels) if at else labels), word(FAILURE_MODES, mode)]
-        yield first, measure, "share", {**query, "failureMode": sorted(spellings)}, NOT_SUCCEEDED
+        yield _Entry(first, measure, "share", mode_query(query, measure), NOT_SUCCEEDED)
 
 
 def has_failure_modes(summary: Summary) -> bool:
@@ -138,7 +149,9 @@ def failure_table(summary: Summary) -> Table:
     ]
     note = _("Shares of the attempts that did not succeed. A mode is a label, not a diagnosis.")
     table = _table(_("Failure modes"), [*[_("Policy")] * several, _("Failure mode")], entries, note)
-    rows = [[*row, _examples(entry[1])] for row, entry in zip(table.rows, entries, strict=True)]
+    rows = [
+        [*row, _examples(entry.measure)] for row, entry in zip(table.rows, entries, strict=True)
+    ]
     return Table(table.title, [*table.headers, _("Examples")], rows, note, table.labels)
 
 
@@ -175,9 +188,10 @@ def cell_tables(summary: Summary, coverage: Coverage) -> Iterator[Table]:
         return Cell(brief_text(measure, FIGURES[name].unit), query)
 
     headers = [coverage.heading, *(policy.label for policy in policies)]
-    for name in filled_figures(assessment):
+    note = _("In brackets: the 95% interval, and what the figure is counted from.")
+    for at, name in enumerate(filled_figures(assessment)):
         rows: list[Row] = [[c.label, *(entry(name, c, p) for p in policies)] for c in cells]
-        yield Table(_(FIGURES[name].label), headers, rows)
+        yield Table(_(FIGURES[name].label), headers, rows, "" if at else note)
     if has_failure_modes(summary):
         several = len(policies) > 1
         entries = (

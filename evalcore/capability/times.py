@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from math import fsum, inf, isfinite
 
 from evalcore.capability.measure import HOUR, Attempt, Attempts, Measure, duration_of
@@ -116,7 +117,9 @@ def throughput(attempts: Attempts, per_seconds: float = HOUR) -> Measure:
             undecided += succeeded is None
             untimed += took is None
     won, spent = fsum(wins), fsum(seconds) / per_seconds
-    found = Measure(len(attempts), len(unknowns), among=attempts, unknowns=unknowns)
+    counted = list(compress(attempts, wins))
+    found = Measure(len(attempts), len(unknowns), len(counted), hours=fsum(seconds) / HOUR)
+    found = replace(found, among=attempts, counted=counted, unknowns=unknowns)
     if not spent or not isfinite(len(attempts) / spent):
         return found
     low, high = 0.0 if untimed else won / spent, (won + undecided) / spent

@@ -9,14 +9,15 @@ _SIGNS = {"seconds": "\u00a0s", "ratio": "×", "rate": ""}
 
 
 def quantity(value: float, unit: Unit) -> str:
-    """A value to three digits, or whole where it has more.
+    """A value to three digits, or two below one.
 
     >>> quantity(2 / 3, "share"), quantity(0.4567, "ratio"), quantity(1234.5678, "rate")
-    ('66.7%', '0.457×', '1235')
+    ('66.7%', '0.46×', '1235')
     """
     if unit == "share":
         return percent(value)
-    return number(float(round(value) if value >= 100 else f"{value:.3g}")) + _SIGNS[unit]
+    rounded = round(value) if value >= 100 else f"{value:.{3 if value >= 1 else 2}g}"
+    return number(float(rounded)) + _SIGNS[unit]
 
 
 def between(ends: tuple[float, float | None] | None, unit: Unit) -> str:
@@ -40,7 +41,13 @@ def value_text(measure: Measure, unit: Unit) -> str:
 
 def count_text(measure: Measure) -> str:
     """The count over the denominator, or the denominator alone where nothing is counted."""
-    return str(measure.of) if measure.count is None else f"{measure.count}/{measure.of}"
+    if measure.count is None:
+        return f"n\u00a0=\u00a0{measure.of}"
+    if measure.hours:
+        return _(
+            "%(count)s in %(hours)s h", count=measure.count, hours=quantity(measure.hours, "rate")
+        )
+    return f"{measure.count}/{measure.of}"
 
 
 def brief_text(measure: Measure, unit: Unit) -> str:
@@ -48,7 +55,7 @@ def brief_text(measure: Measure, unit: Unit) -> str:
     if not measure.of:
         return NOTHING
     parts = [between(measure.ci95, unit)] if measure.ci95 else []
-    parts.append(f"n\u00a0=\u00a0{measure.of}")
+    parts.append(count_text(measure))
     if measure.unknown:
         parts.append(_("%(count)s unknown", count=measure.unknown))
     if measure.model_verdicts:

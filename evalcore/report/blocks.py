@@ -5,7 +5,7 @@ Positions run from 0 to 100, so a plot takes any width and its text keeps one si
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from evalcore.writers.tables import Cell, Table
@@ -137,12 +137,11 @@ class Points:
 
 @dataclass(frozen=True)
 class Folded:
-    """Detail that is closed on screen and open on paper."""
+    """Detail that is closed, and not printed, until the reader opens it."""
 
     kind: ClassVar = "folded"
     title: str
-    blocks: Sequence[Table] = field(default=())
-    note: str = ""
+    blocks: Sequence["Block"]
 
 
 Block = Table | Intervals | Stacks | Grids | Lines | Facts | Points | Folded

@@ -1,8 +1,8 @@
 """Plots over time and of differences: time to success, policy against policy, the running test."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count, takewhile
-from math import floor, isfinite, log10
+from math import ceil, floor, isfinite, log10
 
 from evalcore.capability.figures import capability_of, filled_figures
 from evalcore.capability.wording import quantity
@@ -101,37 +101,39 @@ def time_plot(summary: Summary) -> Lines | None:
     return Lines(_("Time to success"), ticks(end), PERCENT_TICKS, _("Seconds"), lines, words, note)
 
 
-def _signed_ticks(reach: float) -> Sequence[Tick]:
-    return [Tick(50 + 25 * step, points(reach * step / 2)) for step in range(-2, 3)]
-
-
-def _difference_row(one: Contrast, ends: tuple[float, float], reach: float) -> IntervalRow:
-    def at(difference: float) -> float:
-        return place((difference / reach + 1) / 2)
-
-    both = {"policy": [one.a.policy.id or "", one.b.policy.id or ""], "standing": ["attempt"]}
-    return IntervalRow(
-        f"{one.b.label} − {one.a.label}",
-        Cell(points(one.difference), both),
-        [Cell(f"[{points_span(ends)}]"), Cell(short_verdict(one))],
-        at(one.difference or 0),
-        (at(ends[0]), at(ends[1])),
-    )
+def _signed_ticks(low: float, high: float, step: float) -> list[Tick]:
+    values = (n * step for n in range(round(low / step), round(high / step) + 1))
+    return [Tick(place((value - low) / (high - low)), points(value)) for value in values]
 
 
 def differences_plot(comparison: Comparison) -> Intervals | None:
-    """Each difference that has an interval."""
+    """Each difference that has an interval, on an axis that reaches past zero on both sides."""
     known = [(one, one.ci95) for one in comparison.contrasts if one.ci95]
     if not 0 < len(known) <= MAX_DIFFERENCES:
         return None
-    farthest = max(abs(end) for _one, ends in known for end in ends)
-    reach = next((size for size in (0.02, 0.1, 0.2, 0.5) if size >= farthest), 1.0)
-    rows = [_difference_row(one, ends, reach) for one, ends in known]
+    ends = [-1e-6, 1e-6, *(end for _one, interval in known for end in interval)]
+    step = next(s for s in (0.01, 0.02, 0.05, 0.1, 0.25, 0.5) if 4 * s >= max(ends) - min(ends))
+    low, high = floor(min(ends) / step) * step, ceil(max(ends) / step) * step
+
+    def at(difference: float) -> float:
+        return place((difference - low) / (high - low))
+
+    def row(one: Contrast, interval: tuple[float, float]) -> IntervalRow:
+        ids = [arm.policy.id or "" for arm in (one.a, one.b)]
+        return IntervalRow(
+            f"{one.b.label} − {one.a.label}",
+            Cell(points(one.difference), {"policy": ids, "standing": ["attempt"]}),
+            [Cell(f"[{points_span(interval)}]"), Cell(short_verdict(one))],
+            at(one.difference or 0),
+            (at(interval[0]), at(interval[1])),
+        )
+
     note = sentences(
         _("In percentage points of success, with the 95% interval. The test gives the verdict."),
         model_note([arm.policy for arm in comparison.arms]),
     )
-    return Intervals(_("Differences"), _signed_ticks(reach), rows, note, zero=50)
+    axis = _signed_ticks(low, high, step)
+    return Intervals(_("Differences"), axis, [row(*each) for each in known], note, zero=at(0))
 
 
 def running_plot(comparison: Comparison) -> Lines | None:
@@ -165,7 +167,7 @@ def running_plot(comparison: Comparison) -> Lines | None:
     return Lines(
         _("Running comparison"),
         ticks(last.pairs, least_step=1),
-        _signed_ticks(1),
+        _signed_ticks(-1, 1, 0.5),
         _("Pairs"),
         [line],
         description,

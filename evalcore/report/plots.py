@@ -58,7 +58,7 @@ def _success_row(policy: PolicyTally, notes: bool) -> IntervalRow:
     ends = share.ci95 or share.bounds
     detail = [Cell(fraction(share), attempts_of(policy) if share.of else None)]
     if share.ci95:
-        detail.append(Cell(f"[{span(share.ci95)}]"))
+        detail.append(Cell(_("95%% interval %(range)s", range=span(share.ci95))))
     return IntervalRow(
         policy.label,
         share_cell(rate(share), share, query),
@@ -73,7 +73,7 @@ def success_plot(policies: Sequence[PolicyTally], *, notes: bool = True) -> Inte
     """Each policy's success. With `notes`, all that a reader must know stands beside it."""
     rows = [_success_row(policy, notes) for policy in policies]
     legend = sentences(
-        _("Successes over all attempts, with the 95% interval."),
+        _("Successes over all attempts. The line is the 95% interval."),
         _("A dashed box is the range that unknowns leave open.")
         * any(row.span and row.point is None for row in rows),
         "" if notes else model_note(policies),
@@ -118,8 +118,9 @@ def _safety_grid(policy: PolicyTally) -> Grid:
     rows = [
         (_("Succeeded"), [tile("safeSuccess", "good"), tile("unsafeSuccess", "bad")]),
         (_("Did not succeed"), [tile("safeIncomplete", "edge"), tile("unsafeIncomplete", "bad")]),
-        (_(SAFETY_CELLS["undetermined"]), [tile("undetermined", "warn")]),
     ]
+    if counts["undetermined"]:
+        rows.append((_(SAFETY_CELLS["undetermined"]), [tile("undetermined", "warn")]))
     return Grid((policy.label, _("No violation seen"), _("Violation seen")), rows)
 
 

@@ -22,7 +22,7 @@ from evalcore.stats.exact import upper_bound
 from evalcore.writers import results
 from evalcore.writers.summary import section_tables
 from evalcore.writers.tables import Cell, Row, Table
-from evalcore.writers.wording import percent
+from evalcore.writers.wording import brief, percent
 
 MAX_ROWS = 300
 MAX_DETAILED = 90
@@ -88,36 +88,32 @@ def _comparison(summary: Summary) -> Blocks:
         yield from compared.tables(comparison)
 
 
-def _violation_bounds(summary: Summary) -> Iterator[str]:
+def _violation_bounds(summary: Summary) -> Table:
+    rows: list[Row] = []
     for policy in summary.policies:
-        share = policy.figures["violation"]
+        share, query = policy.figures["violation"], results.attempts_of(policy, figure="violation")
         if share.value is not None and (most := upper_bound(share.count or 0, share.of)):
-            yield _(
-                "%(policy)s: violations in %(count)s of %(total)s attempts. With 95%% confidence "
-                "(exact, one-sided), the rate is at most %(bound)s.",
-                policy=policy.label,
-                count=share.count,
-                total=share.of,
-                bound=percent(most),
-            )
+            rows.append((policy.label, Cell(brief(share), query), percent(most)))
+    headers = (_("Policy"), _("Violations seen"), _("Upper bound"))
+    note = _("With 95% confidence (exact, one-sided), the rate is no higher than the bound.")
+    return Table(_("Violation rate"), headers, rows, note)
 
 
 def _safety(summary: Summary) -> Blocks:
     if summary.assessment.record.episodes:
         grid, specs = plots.safety_plot(summary.policies), results.specs_table(summary.policies)
         yield grid
-        yield Points("", [*_violation_bounds(summary)])
+        yield _violation_bounds(summary)
         yield specs if grid else replace(specs, note=_(SAFETY_CAVEAT))
 
 
-def cell_details(summary: Summary, coverage: Coverage) -> Folded | Points | None:
+def cell_details(summary: Summary, coverage: Coverage) -> list[Table | Points]:
     """The figures other than success, for each cell."""
     if len(coverage.cells) < 2 or not _of_robots(summary):
-        return None
+        return []
     if len(coverage.cells) * len(summary.policies) > MAX_DETAILED:
-        return Points("", [_("For the other figures of so many cells, run “evalcore results”.")])
-    note = _("Under each figure stand its 95% interval and its denominator, n.")
-    return Folded(_("Other figures by cell"), [*capability.cell_tables(summary, coverage)], note)
+        return [Points("", [_("For the other figures of so many cells, run “evalcore results”.")])]
+    return [*capability.cell_tables(summary, coverage)]
 
 
 def _cells(summary: Summary) -> Blocks:
@@ -127,7 +123,8 @@ def _cells(summary: Summary) -> Blocks:
         splits = ("suite", "task") if coverage.factors else ("suite",)
         for table in (results.split_table(summary.policies, by) for by in splits):
             yield _with_model_note(summary, table)
-    yield cell_details(summary, coverage)
+    if details := [*filled(cell_details(summary, coverage))]:
+        yield Folded(_("Other figures by cell"), details)
 
 
 def _failures(summary: Summary) -> Blocks:
@@ -169,7 +166,7 @@ def _findings(summary: Summary) -> Table:
 
 
 def _gaps(summary: Summary) -> Blocks:
-    yield _findings(summary)
+    yield _findings(summary) if summary.assessment.findings else Points("", [_("No findings.")])
     yield explained_table(summary)
     yield from section_tables(summary, "history")
 
@@ -209,9 +206,6 @@ def filled(blocks: Iterable[Block | None], term: Callable[[str], str] = str) -> 
         if isinstance(block, Table):
             if block.rows:
                 yield replace(shortened(block), headers=[*map(term, block.headers)])
-        elif isinstance(block, Folded):
-            if block.blocks:
-                yield replace(block, blocks=[*map(shortened, block.blocks)])
         elif block and (not isinstance(block, Points) or block.items):
             yield block
 

@@ -1,0 +1,1 @@
+"""The plots and capability figures on the Results screen, and the report on the Export screen."""
