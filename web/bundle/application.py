@@ -1,5 +1,6 @@
 """Everything that Python needs in the page: its memory after the imports, and its files."""
 
+import ast
 import json
 import shutil
 import zipfile
@@ -16,6 +17,10 @@ _LEFT_OUT = (
     "web/js",
     "web/shell.html",
 )
+
+# These hold the browser's objects, so they are imported at each start.
+_NOT_IN_SNAPSHOT = ("js", "polyscript", "pyodide_js", "pyscript", "web")
+_FOR_PYSCRIPT = "import base64, html, inspect, json, pyodide.ffi.wrappers"
 
 
 def copy_sources(target: Path) -> None:
@@ -42,6 +47,7 @@ def prepare(libraries: Path, work: Path) -> dict[str, bytes]:
     shutil.copy(libraries / "library.zip", work)
     shutil.copy(libraries / "pydantic-core.wasm", work)
     copy_sources(site)
+    (work / "imports.txt").write_text("\n".join(_imports(site / "web")), encoding="utf-8")
     node.run("pyodide/run.mjs", "precompile.py", work)
     (work / "site.pack").write_bytes(_pack(files_under(site)))
     node.run("pyodide/snapshot.mjs", work)
@@ -54,6 +60,18 @@ def prepare(libraries: Path, work: Path) -> dict[str, bytes]:
         "site": _pack(needed),
         "library": _blank(work / "library.zip", imported),
     }
+
+
+def _imports(package: Path) -> list[str]:
+    """The import statements at the top of the page's modules, for the snapshot to run."""
+    statements = [_FOR_PYSCRIPT]
+    for file in sorted(package.rglob("*.py")):
+        for statement in ast.parse(file.read_bytes(), file).body:
+            match statement:
+                case ast.Import([ast.alias(module), *_]) | ast.ImportFrom(str(module), level=0):
+                    if module.partition(".")[0] not in _NOT_IN_SNAPSHOT:
+                        statements.append(ast.unparse(statement))
+    return list(dict.fromkeys(statements))
 
 
 def _pack(files: dict[str, Path]) -> bytes:

@@ -59,17 +59,17 @@ def _shell() -> jinja2.Template:
 
 
 def _embed(content: bytes, level: int = 12) -> str:
-    """Zstandard, since with gzip, which browsers have built in, the page would pass its limit."""
+    """For js/boot/decoder.js. With the browser's own gzip and base64 the page would pass 16 MB."""
     settings = zstandard.ZstdCompressionParameters.from_level(
         level, window_log=25, write_content_size=True, write_checksum=True
     )
     compressed = zstandard.ZstdCompressor(compression_params=settings).compress(content)
-    return base64.b64encode(compressed).decode()
+    return base64.b85encode(compressed).decode().replace("<", ".")
 
 
 def _embed_lasting(file: Path) -> str:
     """A part that seldom changes is worth compressing slowly, once."""
-    kept = CACHE / f"{file.name}-{fingerprint([file])}"
+    kept = CACHE / f"{file.name}-{fingerprint([file, Path(__file__)])}"
     if not kept.exists():
         write_atomically(kept, _embed(file.read_bytes(), level=19).encode())
     return kept.read_text()

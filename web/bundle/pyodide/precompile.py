@@ -1,24 +1,14 @@
-"""Runs in Pyodide: compiles the templates and modules of `evalcore` and `web` in /build/site.
+"""Runs in Pyodide: turns the templates and modules of `evalcore` and `web` into bytecode.
 
 The modules keep their docstrings, which feed the JSON Schema.
 """
 
 import py_compile
 import sys
-import sysconfig
 from pathlib import Path
 
 SITE = Path("/build/site")
-
-
-def compile_module(source: Path, target: Path | None = None) -> None:
-    py_compile.compile(
-        str(source),
-        cfile=str(target) if target else None,
-        dfile=f"{sysconfig.get_path('purelib')}/{source.relative_to(SITE)}",
-        doraise=True,
-        invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH,
-    )
+PACKAGES = ("evalcore", "web")
 
 
 async def main() -> None:
@@ -27,13 +17,12 @@ async def main() -> None:
 
     from evalcore import templating
 
-    for package in ("evalcore", "web"):
-        for module in (SITE / package).rglob("*.py"):
-            compile_module(module)
-        folder = SITE / package / templating.COMPILED
+    for package in PACKAGES:
         sources = jinja2.FileSystemLoader(SITE / package / "templates")
         environment = templating.environment(package).overlay(loader=sources)
+        folder = SITE / package / templating.COMPILED
         environment.compile_templates(folder, zip=None, ignore_errors=False)
-        for module in list(folder.glob("*.py")):
-            compile_module(module, module.with_suffix(".pyc"))
-            module.unlink()
+
+    for module in [file for package in PACKAGES for file in (SITE / package).rglob("*.py")]:
+        py_compile.compile(str(module), f"{module}c", str(module.relative_to(SITE)), doraise=True)
+        module.unlink()

@@ -1,32 +1,13 @@
-"""Runs in Pyodide just before its memory is saved: does the imports that every start would do.
+"""Runs in Pyodide just before its memory is saved: does what every start would do."""
 
-That is whatever `web` and `pyscript` import at the top of a module, but not those two themselves,
-which hold the browser's objects. `evalcore` is pure, so it is the same on every start.
-"""
-
-import ast
 import gc
-import importlib
 import json
-import linecache
 import sys
 import sysconfig
-from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
 SITE = Path(sysconfig.get_path("purelib"))
-IN_BROWSER_ONLY = {"js", "polyscript", "pyodide_js", "pyscript", "web"}
-ALWAYS = ("base64", "html", "jinja2", "pyodide.ffi.wrappers", "random")
-
-
-def imports_of(file: Path) -> Iterator[tuple[str, list[str]]]:
-    for statement in ast.parse(file.read_bytes()).body:
-        match statement:
-            case ast.Import(names=names):
-                yield from ((alias.name, []) for alias in names)
-            case ast.ImportFrom(module=str(module), names=names, level=0):
-                yield module, [alias.name for alias in names]
 
 
 def build_validators() -> None:
@@ -41,30 +22,27 @@ def build_validators() -> None:
                 cast(type[BaseModel], value).model_rebuild()
 
 
-def preload() -> str:
-    """Return the names of the files that are now in memory, as JSON."""
-    for name in ALWAYS:
-        importlib.import_module(name)
-    for file in sorted((SITE / "web").rglob("*.py")):
-        for module, names in imports_of(file):
-            if module.partition(".")[0] in IN_BROWSER_ONLY:
-                continue
-            try:
-                __import__(module, fromlist=names)
-            except ImportError as error:  # The page may not need this file, as in work in progress.
-                print(f"Warning: {file.relative_to(SITE)} cannot be imported: {error}")
-
+def preload(statements: str) -> str:
+    """Run these import statements. Return the names of the files now in memory, as JSON."""
+    problems = set()
+    for statement in statements.splitlines():
+        try:
+            exec(statement, {})
+        except ImportError as error:  # Perhaps in an unfinished module that the page never loads.
+            problems.add(f"Warning: the page cannot import everything: {error}")
+    for problem in sorted(problems):
+        print(problem)
     build_validators()
 
     specs = [getattr(module, "__spec__", None) for module in list(sys.modules.values())]
-    paths = [path for spec in specs if spec for path in (spec.origin, spec.cached) if path]
+    paths = [spec.origin for spec in specs if spec and spec.origin]
     imported = [
         path.removeprefix(f"{SITE}/").removeprefix("/lib/python314.zip/")
         for path in paths
-        if not path.endswith(("__init__.py", ".so"))  # These keep their folders in being.
+        if path.endswith(".pyc")
+        and not (path.startswith(str(SITE)) and path.endswith("__init__.pyc"))  # Keeps its folder.
     ]
 
-    linecache.clearcache()
     gc.collect()
     gc.freeze()
     return json.dumps(imported)

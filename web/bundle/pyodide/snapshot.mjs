@@ -26,9 +26,10 @@ const runtime = pyodide._module;
 const functions = runtime.wasmTable.length;
 
 try {
-  const preload = readFileSync(new URL("preload.py", import.meta.url), "utf8");
-  const globals = pyodide.toPy({});
-  writeFileSync(join(folder, "imported.json"), pyodide.runPython(`${preload}\npreload()`, { globals }));
+  const source = readFileSync(new URL("preload.py", import.meta.url), "utf8");
+  const globals = pyodide.toPy({ statements: readFileSync(join(folder, "imports.txt"), "utf8") });
+  const imported = pyodide.runPython(`${source}\npreload(statements)`, { globals });
+  writeFileSync(join(folder, "imported.json"), imported);
   globals.destroy();
 } catch (error) {
   console.error(error.message);
