@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple, cast
 from evalcore.cell import trial
 from evalcore.cell.progress import Progress, Turn
 from evalcore.checks.facts import given
-from evalcore.history.entry import consistent_edits
 from evalcore.history.ledger import Edits, Ledger
 from evalcore.i18n import _
 from evalcore.record import Episode
@@ -172,9 +171,9 @@ class Desk:
             task = trial.task_of(plan, current.taskId)
             return trial.with_event(current, task, EVENTS[name], at_s)
         if current and name == "withdraw":
-            return consistent_edits(current, {"withdrawn": _("Started by mistake")})
+            return trial.edits_to(current, {"withdrawn": _("Started by mistake")})
         if subject and name in SAFETY:
-            return consistent_edits(subject, {"safety": SAFETY[name]})
+            return trial.edits_to(subject, {"safety": SAFETY[name]})
         if subject and name in RECOVERED:
             return trial.with_recovered(subject, RECOVERED[name])
         return None

@@ -3,7 +3,7 @@
 from typing import Any
 
 from evalcore.cell.progress import Turn
-from evalcore.history.entry import consistent_edits
+from evalcore.history.entry import consistent
 from evalcore.history.ledger import Edits
 from evalcore.record import Episode, Event, Plan, Task
 from evalcore.record.vocabulary import EventKind, Outcome, RecoveryPath
@@ -14,6 +14,11 @@ _PATHS: dict[EventKind, RecoveryPath] = {
     "RESET": "RESET",
     "RETRY": "RETRY",
 }
+
+
+def edits_to(episode: Episode, fields: dict[str, Any]) -> Edits:
+    """The edits that set these fields of an episode, with what follows from them."""
+    return {("episodes", episode.id, k): v for k, v in consistent(episode, fields).items()}
 
 
 def task_of(plan: Plan, task_id: str | None) -> Task | None:
@@ -55,7 +60,7 @@ def with_event(episode: Episode, task: Task | None, kind: EventKind, at_s: float
             return {}
         label = left[0]
     event = Event(kind=kind, atS=at_s, label=label)
-    return consistent_edits(episode, {"events": [*(episode.events or ()), event]})
+    return edits_to(episode, {"events": [*(episode.events or ()), event]})
 
 
 def outcome_for(episode: Episode, pressed: Outcome) -> Outcome:
@@ -75,7 +80,7 @@ def with_verdict(episode: Episode, plan: Plan, pressed: Outcome, seconds: float 
     path = "HUMAN_ASSIST" if outcome == "OPERATOR_ASSIST" else logged_path(episode)
     watched = plan.eventsLogged and seconds is not None
     task = task_of(plan, episode.taskId)
-    fields: dict[str, Any] = {"outcome": outcome, "verdictSource": "HUMAN", "durationS": seconds}
+    fields: dict[str, Any] = {"outcome": outcome, "durationS": seconds}
     if path != "NONE" or outcome == "SUCCESS" or watched:
         fields["recoveryPath"] = path
     if watched and outcome != "OPERATOR_ASSIST":
@@ -85,12 +90,7 @@ def with_verdict(episode: Episode, plan: Plan, pressed: Outcome, seconds: float 
         fields["subtasksDone"] = len(task.subtasks) if outcome == "SUCCESS" else done
     # What someone has entered by hand in the meantime stands.
     entered = vars(episode).keys() & {"durationS", "subtasksDone"}
-    return consistent_edits(episode, {name: fields[name] for name in fields if name not in entered})
-
-
-def as_timed_out(episode: Episode) -> Edits:
-    """Correct a success that came too late. It no longer tells that every subtask was done."""
-    return consistent_edits(episode, {"outcome": "TIMEOUT", "subtasksDone": None})
+    return edits_to(episode, {name: fields[name] for name in fields if name not in entered})
 
 
 def open_mistake(episode: Episode) -> int | None:
@@ -106,4 +106,4 @@ def with_recovered(episode: Episode, recovered: bool) -> Edits:
         return {}
     events = list(episode.events or ())
     events[at] = events[at].changed(recovered=recovered)
-    return consistent_edits(episode, {"events": events})
+    return edits_to(episode, {"events": events})

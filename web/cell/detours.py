@@ -2,7 +2,6 @@
 
 from js import browser
 
-from evalcore.cell import trial
 from evalcore.cell.milestones import stop
 from evalcore.errors import InputError
 from evalcore.history.entry import consistent_edits
@@ -30,13 +29,14 @@ async def correct_time(app: App, event: Event) -> None:
         buttons={"ok": _("Correct the time")},
     )
     fields = forms.values(answer, Episode, ["durationS"]) | {"durationEstimated": True}
-    edits = consistent_edits(_episode(app, event), fields)
+    edits = consistent_edits(_episode(app, event), fields, app.stamp())
     await app.commit(edits, why=_("The press did not mark the end of the trial."))
 
 
 @action
 async def time_out(app: App, event: Event) -> None:
-    edits = trial.as_timed_out(_episode(app, event))
+    fields = {"outcome": "TIMEOUT", "subtasksDone": None}  # The success had stood for them all.
+    edits = consistent_edits(_episode(app, event), fields, app.stamp())
     await app.commit(edits, why=_("The success came after the time limit."))
 
 
@@ -45,7 +45,9 @@ async def name_spec(app: App, event: Event) -> None:
     episode, spec = _episode(app, event), event.data["spec"]
     named = episode.violatedSafetySpecIds
     specs = [each for each in named if each != spec] if spec in named else [*named, spec]
-    await app.commit(consistent_edits(episode, {"violatedSafetySpecIds": specs or None}))
+    await app.commit(
+        consistent_edits(episode, {"violatedSafetySpecIds": specs or None}, app.stamp())
+    )
 
 
 @action
