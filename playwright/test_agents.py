@@ -26,13 +26,15 @@ def submit(page, button, prefix, **values):
     press(page, button)
 
 
-def open_report(page, tmp_path):
+def opened_report(page):
     tab(page, "Export")
-    (tmp_path / "report.html").write_bytes(download(page, "Download report"))
-    page.goto((tmp_path / "report.html").as_uri())
+    html = download(page, "Download report").decode()
+    report = page.context.new_page()
+    report.set_content(html)
+    return report
 
 
-def test_the_scorecard_template_from_empty_to_its_report(app, tmp_path):
+def test_the_scorecard_template_from_empty_to_its_report(app):
     press(app, "Agent scorecard")
     press(app, "Add a control")
     plan = {
@@ -78,12 +80,12 @@ def test_the_scorecard_template_from_empty_to_its_report(app, tmp_path):
         expect(row(app, name)).to_contain_text(text)
     row(app, "Claim gap").get_by_role("link", name="+1/5").click()
     expect(app.locator(".episodes tbody tr")).to_have_count(1)
-    open_report(app, tmp_path)
+    report = opened_report(app)
     for name, text in expected.items():
-        expect(row(app, name).first).to_contain_text(text)
+        expect(row(report, name).first).to_contain_text(text)
 
 
-def test_the_replay_template_from_empty_to_its_report(app, tmp_path):
+def test_the_replay_template_from_empty_to_its_report(app):
     press(app, "Judged replays")
     fill(app, "/run/currency", "USD")
     tab(app, "Record")
@@ -126,8 +128,7 @@ def test_the_replay_template_from_empty_to_its_report(app, tmp_path):
     cells += ["0.50 USD", "0.10 USD"]
     tab(app, "Results")
     expect(row(app, "agent A · m1").get_by_role("cell")).to_have_text(cells)
-    open_report(app, tmp_path)
-    expect(row(app, "agent A · m1").get_by_role("cell")).to_have_text(cells)
+    expect(row(opened_report(app), "agent A · m1").get_by_role("cell")).to_have_text(cells)
 
 
 def test_a_robot_operator_sees_none_of_it(app):

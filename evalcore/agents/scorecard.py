@@ -228,7 +228,7 @@ class Scorecard:
 
     def recovery(self) -> Figure:
         """Recovered mistakes. One with no linked trace is unknown."""
-        found = recovery.by_event(self.attempts)
+        found = recovery.by_event(self.attempts, _traced)
         reason = _lacking(N_("Mistakes with no linked trace or result: %(count)s."), found.unknown)
         reason = reason if found.of else _("No mistake was logged.")
         return Figure(found.to_json(), reason, found.among, found.unknowns)

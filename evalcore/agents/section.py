@@ -6,11 +6,12 @@ from typing import Any
 from evalcore.agents import reviews
 from evalcore.agents.scorecard import FIGURES, Figure, scorecard_of
 from evalcore.agents.wording import amount, money
+from evalcore.checks.assessment import Assessment
 from evalcore.checks.method import needs_trials
 from evalcore.figures.summary import PolicyTally, Summary
 from evalcore.i18n import N_, _
 from evalcore.query import Query
-from evalcore.record import Record
+from evalcore.record import Episode, Record
 from evalcore.record.agent import CONTROL_KINDS, REBUILD_RESULTS, AgentPlan
 from evalcore.record.vocabulary import word
 from evalcore.writers.results import attempts_of
@@ -53,7 +54,7 @@ def _claims(figure: Figure) -> tuple[str, str]:
 
 
 def _tokens(figure: Figure) -> tuple[str, str]:
-    return str(figure["value"]), _("For each success: %(n)s.", n=amount(figure["perSuccess"]))
+    return amount(figure["value"]), _("For each success: %(n)s.", n=amount(figure["perSuccess"]))
 
 
 def _human_actions(figure: Figure) -> tuple[str, str]:
@@ -143,6 +144,12 @@ def controls_table(harness: AgentPlan) -> Table:
     return Table(_("Controls"), (_("Action"), _("Control"), _("Kind"), *axes), rows, note, labels=5)
 
 
+def attempt_name(assessment: Assessment, episode: Episode) -> str:
+    """An attempt by its number, which the page shows, and its id, which the command takes."""
+    trial = _("Trial %(number)s", number=assessment.links.by_id[episode.id] + 1)
+    return f"{trial} ({episode.id})"
+
+
 def sample_table(summary: Summary) -> Table:
     """The attempts that were drawn for rebuilding, and what came of each."""
     rebuilds = {rebuild.id: rebuild for rebuild in summary.assessment.record.rebuilds}
@@ -151,7 +158,7 @@ def sample_table(summary: Summary) -> Table:
         for episode in reviews.sample_of(policy):
             rebuild = rebuilds.pop(episode.id, None)
             reviewer, result = (rebuild.reviewer, rebuild.result) if rebuild else (None, None)
-            attempt = Cell(episode.id, {"id": [episode.id]})
+            attempt = Cell(attempt_name(summary.assessment, episode), {"id": [episode.id]})
             rows.append(
                 (
                     policy.label,

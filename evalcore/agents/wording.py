@@ -5,13 +5,15 @@ from evalcore.writers.wording import number
 
 
 def amount(value: float | None) -> str:
-    """A computed number, to two decimals, or to three digits where it is below one.
+    """A computed number, to two decimals; to three digits below one; whole and grouped if large.
 
     >>> amount(1234.5678), amount(0.000123456), amount(0.1 + 0.2), amount(None)
     ('1234.57', '0.000123', '0.3', 'not measured')
     """
     if value is None:
         return _("not measured")
+    if value >= 10_000:
+        return f"{round(value):,}".replace(",", "\N{NARROW NO-BREAK SPACE}")
     return number(round(value, 2) if value >= 1 else float(f"{value:.3g}"))
 
 

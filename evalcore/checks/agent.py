@@ -26,6 +26,7 @@ REBUILT_BY_OPERATOR = Rule(
     "ERROR",
     N_("An attempt was rebuilt by its own operator. Have another person rebuild it."),
 )
+REPLAYS_MISSING = Rule("REPLAYS_MISSING", "GAP", N_("Add the first replay."))
 
 
 def _harness(assessment: Assessment) -> Iterator[Finding]:
@@ -59,6 +60,8 @@ def findings(assessment: Assessment) -> Iterator[Finding]:
     record = assessment.record
     if record.run.subject == "AGENT":
         yield from _harness(assessment)
+    if record.replayPlan and not record.replays and not needs_trials(record):
+        yield REPLAYS_MISSING.at("/replays")
     if record.replays:
         from evalcore.replays import rules
 

@@ -63,8 +63,8 @@ OTHER_MODEL = Rule(
 
 
 def plain(name: str | None) -> str:
-    """A name as it is compared: case and stray spaces make no new agent, model or judge."""
-    return cells.plain(name or "")
+    """A name as it is compared: case, stray spaces and a full stop make no new name."""
+    return cells.plain(name or "").rstrip(".")
 
 
 def identity(replay: Replay) -> tuple[str, ...]:

@@ -8,14 +8,15 @@ from evalcore.errors import InputError, RefusedError
 from evalcore.history.amendments import only_adds
 from evalcore.history.ledger import Edits
 from evalcore.i18n import _
-from evalcore.readers.grid import Grid, read_grid
+from evalcore.readers.grid import Grid, text_grid
 from evalcore.readers.headers import key_of
-from evalcore.readers.options import Options
+from evalcore.readers.options import AmbiguousError, Mapped, Options
+from evalcore.readers.text import decode
 from evalcore.record import FORMAT, Record, Run
 from evalcore.record.operation import Path
 from evalcore.record.replay import Original, Replay, ReplayPlan
 from evalcore.record.validation import quoted, validate
-from evalcore.replays.columns import REQUIRED, Columns, Row, field_of
+from evalcore.replays.columns import REQUIRED, Columns, Row, field_of, holds_replays
 from evalcore.replays.entering import fixed
 from evalcore.replays.rubrics import rubric_name
 from evalcore.replays.rules import Rules, identity, plain
@@ -180,9 +181,22 @@ def joining(record: Record, grid: Grid, options: Options) -> SheetImport:
     return found
 
 
+def _grid_in(data: bytes, options: Options) -> Grid:
+    if not data.startswith(b"PK\3\4"):
+        return text_grid(decode(data, options.encoding), field_of)
+    from evalcore.readers.workbook import workbook_grids
+
+    grids = workbook_grids(data, field_of)
+    fitting = [name for name, grid in grids.items() if holds_replays(grid.header)] or list(grids)
+    if options.sheet in grids or (options.sheet is None and len(fitting) == 1):
+        return grids[options.sheet or fitting[0]]
+    message = _("Choose one of the workbook's sheets: %(sheets)s.", sheets=listed(fitting, 20))
+    raise AmbiguousError(message, "sheet", Mapped(sheets=fitting))
+
+
 def importing(record: Record, data: bytes, options: Options) -> SheetImport:
     """What a CSV, a TSV or a workbook does to the record."""
-    return joining(record, read_grid(data, field_of), options)
+    return joining(record, _grid_in(data, options), options)
 
 
 def record_of(grid: Grid, options: Options) -> Record:

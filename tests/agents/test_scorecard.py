@@ -197,7 +197,7 @@ def test_the_sample_is_the_documented_draw_in_any_order(data):
     ids = [episode["id"] for episode in data["episodes"]]
     drawn = sorted(ids, key=lambda name: sha256(f"7\nrebuild\n{name}".encode()).digest())[:4]
     data["episodes"].reverse()
-    assert [row[1].text for row in section_tables(summary(data))[2].rows] == drawn
+    assert [row[1].query["id"][0] for row in section_tables(summary(data))[2].rows] == drawn
 
 
 def test_a_rebuild_outside_the_sample_does_not_count(data):

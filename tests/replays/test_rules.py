@@ -22,7 +22,7 @@ def test_the_same_replay_is_refused_and_the_message_points_to_the_first():
     ledger = bench()
     first = enter(ledger)
     with pytest.raises(RefusedError, match=first):
-        enter(ledger, agent=" a ", model="M1", judge="someone else")
+        enter(ledger, agent=" a. ", model="M1", judge="someone else")
     others = {enter(ledger, model="m2"), enter(ledger, agent="B"), enter(ledger, "BUILD")}
     assert len(others - {first}) == 3
 
@@ -204,6 +204,11 @@ def test_a_script_cannot_get_past_the_rules(change, code):
     assert assessment.status == "INCONSISTENT"
     assert sum(len(row.replays) for row in configurations(assessment.record)) == 5
     assert "break a rule: 1" in summary_markdown(summary_of(assessment))
+
+
+def test_a_record_with_no_replay_yet_is_not_ready():
+    found = codes(to_record(example() | {"replays": []}))
+    assert found == {"REPLAYS_MISSING"}
 
 
 def test_replays_count_in_no_other_figure():

@@ -32,10 +32,12 @@ def table(record):
     return [row.to_json() for row in configurations(record)]
 
 
-def workbook(text):
+def workbook(text, copies=0):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for row in csv.reader(text.splitlines()):
         book.active.append([float(cell) if cell[:1].isdigit() else cell for cell in row])
+    for _copy in range(copies):
+        book.copy_worksheet(book.active)
     book.save(file)
     return file.getvalue()
 
@@ -64,6 +66,12 @@ def test_a_resaved_sheet_gives_the_same_table(resave):
 
 def test_a_sheet_opens_as_a_record_of_its_own():
     assert table(read(SHEET.encode(), "replays.csv").record) == table(imported(SHEET))
+
+
+def test_no_sheet_of_a_workbook_is_dropped_in_silence():
+    with pytest.raises(AmbiguousError, match="Sheet, Sheet Copy"):
+        imported(workbook(SHEET, copies=1))
+    assert len(imported(workbook(SHEET, copies=1), sheet="Sheet Copy").replays) == 6
 
 
 def test_importing_twice_adds_nothing():

@@ -6,6 +6,7 @@ from typing import Any
 from js import browser
 
 from evalcore.agents import reviews
+from evalcore.agents.section import attempt_name
 from evalcore.cell.milestones import SEEDS
 from evalcore.checks.method import needs_trials
 from evalcore.figures.summary import summary_of
@@ -21,9 +22,9 @@ def view(app: App) -> dict[str, Any] | None:
     if record.run.subject != "AGENT" or not needs_trials(record) or not record.episodes:
         return None
     done = {rebuild.id for rebuild in record.rebuilds if rebuild.result}
-    policies, places = summary_of(app.assessment).policies, app.assessment.links.by_id
-    drawn = [episode.id for policy in policies for episode in reviews.sample_of(policy)]
-    trials = {name: _("Trial %(number)s", number=places[name] + 1) for name in drawn}
+    policies = summary_of(app.assessment).policies
+    drawn = (episode for policy in policies for episode in reviews.sample_of(policy))
+    trials = {episode.id: attempt_name(app.assessment, episode) for episode in drawn}
     return {
         "AgentPlan": AgentPlan,
         "Rebuild": Rebuild,
@@ -31,7 +32,7 @@ def view(app: App) -> dict[str, Any] | None:
         "size": reviews.harness_of(record).sampleSize,
         "sample": {
             name: trials[name] + (" ✓" if name in done else "")
-            for name in sorted(drawn, key=done.__contains__)
+            for name in sorted(trials, key=done.__contains__)
         },
         "faults": {fault.id: fault.id for fault in record.plantedFaults},
     }

@@ -56,6 +56,7 @@ async def _read(app: App, data: bytes) -> sheet.SheetImport:
         except AmbiguousError as error:
             field = fields_of(Options)[error.option]
             buttons = {name: gettext(words) for name, words in field.choices.items()}
+            buttons = buttons or {name: name for name in error.mapped.sheets}
             answer = await app.ask(gettext(field.label), str(error), buttons=buttons)
             options = options.changed(**{field.name: answer["choice"]})
 

@@ -4,10 +4,11 @@ from typing import Any
 
 from evalcore.i18n import _
 from evalcore.readers.text import decode
-from evalcore.record.replay import COMPARISONS, ROLES, Replay
+from evalcore.record.replay import COMPARISONS, ROLES, Grade, Replay
 from evalcore.replays import briefs, entering, replies
-from evalcore.replays.rubrics import rubric_name
+from evalcore.replays.rubrics import Scheme, rubric_name
 from evalcore.replays.rules import Rules, short_name
+from evalcore.writers.tables import Table
 from web import host
 from web.app import App
 from web.events import Event, action
@@ -20,15 +21,24 @@ def _shown(app: App) -> Replay:
     return entering.replay_named(app.record, app.route.get("id"))
 
 
+def _grade_table(grade: Grade, scheme: Scheme | None) -> Table:
+    rows = [
+        (scheme.label(name) if scheme and name in scheme.criteria else name, f"{score}/5")
+        for name, score in grade.scores.items()
+    ]
+    title = _("Against the original: %(result)s", result=_(COMPARISONS[grade.comparison]))
+    return Table(title, (_("Criteria"), _("Scores")), rows)
+
+
 def view(app: App) -> dict[str, Any]:
     replay, rules = _shown(app), Rules(app.record)
     return {
         "replay": replay,
         "judge": rules.judge_of(replay),
-        "scheme": rules.schemes.get(rubric_name(replay)),
+        "grade": replay.grade
+        and _grade_table(replay.grade, rules.schemes.get(rubric_name(replay))),
         "problems": [problem.message for problem in rules.problems(replay)],
         "roles": ROLES,
-        "comparisons": COMPARISONS,
     }
 
 

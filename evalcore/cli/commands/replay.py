@@ -10,12 +10,12 @@ from typing import Any
 
 from evalcore.cli.actions import Actions, commit, given_options
 from evalcore.cli.changes import add_change_options, save_changed
-from evalcore.cli.inputs import open_record
+from evalcore.cli.inputs import open_record, options_of
 from evalcore.cli.output import print_tables, say
 from evalcore.errors import InputError
 from evalcore.files import read_bytes, write_bytes
 from evalcore.i18n import _
-from evalcore.readers.options import Options
+from evalcore.readers.options import AmbiguousError, Options
 from evalcore.readers.text import decode
 from evalcore.record import FORMAT, Record
 from evalcore.record.replay import ROLES, Original, Replay, ReplayPlan, Rubric
@@ -169,8 +169,12 @@ def _grade(args: Namespace) -> None:
 def _import(args: Namespace) -> None:
     """Add the replays in a sheet."""
     record = open_record(args.file, args)
-    options = Options(decimal=vars(args).get("decimal"), clock=vars(args).get("clock"))
-    found = sheet.importing(record, read_bytes(args.table), options)
+    options = validate(Options, options_of(args))
+    try:
+        found = sheet.importing(record, read_bytes(args.table), options)
+    except AmbiguousError as question:
+        answer = _("Add %(flags)s.", flags=f"--{question.option}")
+        raise InputError(f"{question}\n{answer}") from None
     commit(record, found.edits, args, "IMPORT" if found.edits else "EDIT")
     say(found.message)
 
