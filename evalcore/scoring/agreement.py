@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from evalcore.checks.disputes import is_audited
 from evalcore.i18n import N_
 from evalcore.record.scoring import Label
 from evalcore.scoring.ratings import first_ratings, model_rating
@@ -65,10 +64,9 @@ def audited(assessment: Assessment) -> dict[int, list[Label]]:
     """Each person's first rating, for the attempts that were looked at as part of the sample."""
 
     def compute() -> dict[int, list[Label]]:
-        groups = (g for g in assessment.groups if g.facts.marks.labelled)
+        groups = (g for g in assessment.groups if g.facts.marks.audited)
         places = sorted(at for g in groups if g.verdict.standing == "attempt" for at in g.members)
-        episodes = assessment.record.episodes
-        return {at: first_ratings(episodes[at]) for at in places if is_audited(episodes[at])}
+        return {at: first_ratings(assessment.record.episodes[at]) for at in places}
 
     return assessment.cached("audited", compute)
 

@@ -4,18 +4,17 @@ Ids, order and file names can each tell the policy or the verdict, so items get 
 the order of their codes, and name their files by it.
 """
 
-import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from evalcore.checks.assessment import Assessment
+from evalcore.evidence.files import EvidenceFile
 from evalcore.record import Episode, Evidence, Plan, Record
 from evalcore.record.vocabulary import FAILURE_MODES
 from evalcore.scoring.reply import OUTCOME_MEANINGS, reply_schema
 from evalcore.seeded import draw
+from evalcore.writers.spreadsheet import csv_bytes
 
 FORMAT = "evalcore-packet/1"
-_ENDING = re.compile(r"\.(mp4|m4v|mov|mkv|webm|avi|gif|png|jpe?g|webp|csv|jsonl?|mcap|bag)$", re.I)
 
 
 class PacketFile(NamedTuple):
@@ -47,53 +46,54 @@ def failure_modes(plan: Plan) -> list[str]:
     return list(dict.fromkeys([*FAILURE_MODES, *plan.failureModes]))
 
 
-def _files(assessment: Assessment) -> Iterator[tuple[str, Episode, list[PacketFile]]]:
+def _files(assessment: Assessment, code: str, episode: Episode) -> list[PacketFile]:
     # A tool's log is evidence too, but it states the policy and the verdict.
-    logs = {source.sha256 for source in assessment.record.sources if source.sha256}
-    for code, episode in coded_attempts(assessment).items():
-        files: list[PacketFile] = []
-        for item in episode.evidence:
-            if (item.uri or item.sha256) and item.kind != "log" and item.sha256 not in logs:
-                ending = match[0].lower() if (match := _ENDING.search(item.uri or "")) else ""
-                files.append(PacketFile(f"{code}-{len(files) + 1}{ending}", item))
-        yield code, episode, files
+    sources = assessment.record.sources
+    logs = assessment.cached("logs", lambda: {source.sha256 for source in sources} - {None})
+    files: list[PacketFile] = []
+    for item in episode.evidence:
+        named = EvidenceFile(item.uri or "", 0)
+        is_log = (item.kind or named.kind or "").lower() == "log" or item.sha256 in logs
+        if (item.uri or item.sha256) and not is_log:
+            ending = f".{named.ending}" if named.kind else ""
+            files.append(PacketFile(f"{code}-{len(files) + 1}{ending}", item))
+    return files
 
 
 def packet_files(assessment: Assessment) -> list[PacketFile]:
     """Which file each name in the packet stands for. This is for the lab, not for the model."""
-    return [file for _code, _episode, files in _files(assessment) for file in files]
+    attempts = coded_attempts(assessment).items()
+    return [file for code, episode in attempts for file in _files(assessment, code, episode)]
 
 
 def names_csv(assessment: Assessment) -> bytes:
     """`packet_files` as a CSV."""
-    from evalcore.writers.episodes_csv import csv_bytes
-
     rows = [(name, item.uri, item.sha256) for name, item in packet_files(assessment)]
-    return csv_bytes([("file", "uri", "sha256"), *rows])
+    return csv_bytes(("file", "uri", "sha256"), rows)
+
+
+def item_of(assessment: Assessment, code: str, episode: Episode) -> dict[str, Any]:
+    """All that a rater, model or person, may know of an episode."""
+    plan = assessment.record.plan
+    tasks = assessment.cached("tasks by id", lambda: {t.id: t for t in reversed(plan.tasks)})
+    task = tasks.get(assessment.basis.task_of(episode) or "")
+    files = _files(assessment, code, episode)
+    return {
+        "item": code,
+        "instruction": task and task.instruction,
+        "successDefinition": task and task.successDefinition,
+        "subtasks": task.subtasks if task else (),
+        "timeLimitS": assessment.limits_of(episode).timeLimitS,
+        "failureModes": assessment.cached("failure modes", lambda: failure_modes(plan)),
+        "evidence": [{"file": name, "sha256": item.sha256} for name, item in files],
+    }
 
 
 def packet_of(assessment: Assessment) -> dict[str, Any]:
     """The packet, as JSON values. It is in English in every language, like any file."""
-    plan = assessment.record.plan
-    tasks = {task.id: task for task in plan.tasks}
-    modes = failure_modes(plan)
-    items = []
-    for code, episode, files in _files(assessment):
-        task = tasks.get(assessment.basis.task_of(episode) or "")
-        items.append(
-            {
-                "item": code,
-                "instruction": task and task.instruction,
-                "successDefinition": task and task.successDefinition,
-                "subtasks": task.subtasks if task else (),
-                "timeLimitS": assessment.limits_of(episode).timeLimitS,
-                "failureModes": modes,
-                "evidence": [{"file": name, "sha256": item.sha256} for name, item in files],
-            }
-        )
     return {
         "format": FORMAT,
         "outcomes": OUTCOME_MEANINGS,
-        "replySchema": reply_schema(modes),
-        "items": items,
+        "replySchema": reply_schema(failure_modes(assessment.record.plan)),
+        "items": [item_of(assessment, *coded) for coded in coded_attempts(assessment).items()],
     }

@@ -1,12 +1,13 @@
 """The audit queue: the disputed episodes and the random sample, and scoring them blind."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from evalcore.checks.assessment import Assessment
 from evalcore.checks.disputes import is_settled, rates
-from evalcore.errors import RefusedError
+from evalcore.errors import InputError, RefusedError
 from evalcore.history.ledger import Ledger, Stamp
 from evalcore.i18n import _
 from evalcore.record import Episode
@@ -14,7 +15,7 @@ from evalcore.record.scoring import Label, Selection
 from evalcore.record.validation import validate
 from evalcore.scoring.labels import labelling
 from evalcore.scoring.packet import item_code
-from evalcore.scoring.ratings import first_ratings, independent_labels, model_labels
+from evalcore.scoring.ratings import first_ratings, independent_labels, model_labels, person
 from evalcore.scoring.sample import sample_of
 
 
@@ -40,15 +41,9 @@ def is_disputed(episode: Episode, floor: float | None) -> bool:
     return floor is not None and confidence is not None and confidence < floor
 
 
-def same_person(one: str | None, other: str | None) -> bool:
-    """Whether two names are one, as a person may type it on two days."""
-    return (one or "").casefold().split() == (other or "").casefold().split()
-
-
 def _wants_rating(episode: Episode, reviewer: str | None, people: int) -> bool:
-    if reviewer and any(
-        same_person(label.by, reviewer) for label in episode.labels if label.selection
-    ):
+    scored = {person(label.by) for label in independent_labels(episode) if label.selection}
+    if reviewer and person(reviewer) in scored:
         return False
     return sum(label.selection is not None for label in first_ratings(episode)) < people
 
@@ -86,6 +81,21 @@ def disagreements(assessment: Assessment) -> list[int]:
     """The positions of the attempts on which a person's label disputes the verdict."""
     groups = (g for g in assessment.groups if g.verdict.standing == "attempt")
     return sorted(at for group in groups if group.facts.marks.disputed for at in group.members)
+
+
+def finished_subtasks(names: Sequence[str], ends: Sequence[float]) -> list[dict[str, Any]]:
+    """A task's subtasks, given when each finished one ended. Each starts as the last one ends.
+
+    >>> [subtask.get("startS") for subtask in finished_subtasks(["grasp", "lift", "drop"], [2.5])]
+    [0, 2.5, None]
+    """
+    if len(ends) > len(names) or sorted(ends) != list(ends):
+        raise InputError(_("Give at most one end for each subtask, in order of time."))
+    return [
+        {"label": name, "startS": start, "endS": end}
+        | {"outcome": "FAILURE" if end is None else "SUCCESS"}
+        for name, start, end in zip_longest(names, [0, *ends][: len(names)], ends)
+    ]
 
 
 def score(

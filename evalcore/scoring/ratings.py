@@ -22,6 +22,11 @@ def model_rating(episode: Episode) -> Outcome | None:
     return episode.outcome if recorded else None
 
 
+def person(name: str | None) -> str:
+    """A name without the case and spacing that differ when it is typed on another day."""
+    return " ".join((name or "").casefold().split())
+
+
 def independent_labels(episode: Episode) -> list[Label]:
     """People's labels that were given without the earlier verdicts in view, oldest first."""
     return [label for label in episode.labels if label.source == "HUMAN" and not label.correction]
@@ -29,9 +34,9 @@ def independent_labels(episode: Episode) -> list[Label]:
 
 def first_ratings(episode: Episode) -> list[Label]:
     """Each person's first rating, those made for the random sample before any others."""
-    first: dict[str | None, Label] = {}
+    first: dict[str, Label] = {}
     for label in filter(rates, independent_labels(episode)):
-        first.setdefault(label.by, label)
+        first.setdefault(person(label.by), label)
     return sorted(first.values(), key=lambda label: label.selection != "RANDOM")
 
 

@@ -59,7 +59,15 @@ class _Order:
 
 def model_rated_count(assessment: Assessment) -> int:
     """How many attempts a model has rated."""
-    return sum(bool(model_rating(episode)) for _, episode, _ in assessment.attempts())
+    return sum(
+        len(group.members)
+        for group in assessment.groups
+        if group.verdict.standing == "attempt"
+        and (
+            group.facts.marks.model_labelled
+            or (group.facts.source == "MODEL" and group.facts.outcome != "NOT_RECORDED")
+        )
+    )
 
 
 def sample_of(assessment: Assessment) -> Sample:

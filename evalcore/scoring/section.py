@@ -8,8 +8,10 @@ from evalcore.checks.assessment import Assessment
 from evalcore.checks.disputes import rates
 from evalcore.figures.summary import Summary
 from evalcore.i18n import N_, _
+from evalcore.record import Episode
 from evalcore.record.vocabulary import OUTCOMES, SOURCES, word
 from evalcore.scoring.agreement import PAIRINGS, Pairing, agreements, alpha_of_people, audited
+from evalcore.scoring.queue import disagreements
 from evalcore.writers.tables import Cell, Row, Table
 from evalcore.writers.wording import NOTHING, number, percent
 
@@ -99,6 +101,21 @@ def raters_table(assessment: Assessment) -> Table:
     ]
     kinds = (_("Random sample"), _("Disputed"), _("Corrections"))
     return Table(_("Raters"), (_("Rater"), _("Kind"), _("Labels"), *kinds), rows, labels=2)
+
+
+def labels_text(episode: Episode) -> str:
+    """What each rater said, oldest first."""
+    said = ((label.by or word(SOURCES, label.source), label.outcome) for label in episode.labels)
+    return "; ".join(f"{by}: {word(OUTCOMES, outcome)}" for by, outcome in said)
+
+
+def disagreements_table(assessment: Assessment) -> Table:
+    """The episodes on which a person's label disputes the verdict."""
+    episodes = (assessment.record.episodes[at] for at in disagreements(assessment))
+    rows: list[Row] = [
+        (Cell(e.id, {"id": [e.id]}), word(OUTCOMES, e.outcome), labels_text(e)) for e in episodes
+    ]
+    return Table(_("Open disagreements"), (_("Episode"), _("Outcome"), _("Labels")), rows, labels=3)
 
 
 def tables(summary: Summary) -> Iterator[Table]:

@@ -1,0 +1,1 @@
+"""Saving and loading cohorts, leakage groups, and the contamination check."""

@@ -1,0 +1,1 @@
+"""Importing a model's labels, auditing them blind, and settling disagreements."""
