@@ -57,7 +57,7 @@ class Stopwatch:
 
     def reading(self, now: float) -> float:
         """The seconds from the start to now, or to the verdict if there has been one."""
-        return round(max((now if self.ended is None else self.ended) - self.began, 0), 2)
+        return round(max((now if self.ended is None else self.ended) - self.began, 0), 1)
 
 
 class Desk:

@@ -25,6 +25,7 @@ class Keyboard:
     learnt: dict[str, str] = field(default_factory=dict)
     learning: str | None = None
     """The press that the next keys are for."""
+    to_hear: int = 0
 
     def __post_init__(self) -> None:
         self.use(self.learnt)
@@ -59,6 +60,8 @@ def _on_key(app: App, code: str, milliseconds: float) -> None:
         app.spawn(press(app, keyboard.presses[code], milliseconds / 1000))
     elif keyboard.learning:
         app.spawn(_keep(keyboard, keyboard.learnt | {code: keyboard.learning}))
+        keyboard.to_hear -= 1
+        keyboard.learning = keyboard.learning if keyboard.to_hear else None
 
 
 def view(app: App) -> dict[str, Any]:
@@ -69,6 +72,7 @@ def view(app: App) -> dict[str, Any]:
 def learn(app: App, event: Event) -> None:
     keyboard, name = keyboard_of(app), event.data["name"]
     keyboard.learning = None if keyboard.learning == name else name
+    keyboard.to_hear = 2  # A clicker's button may send two keys in turn.
 
 
 @action

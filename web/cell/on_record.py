@@ -59,7 +59,6 @@ def _aftermath(app: App, desk: Desk, episode: Episode) -> dict[str, Any]:
     names = ["failureMode", "notes"]
     return {
         "episode": episode,
-        "slot": desk.progress.slot_of(episode),
         "specs": facts.specs,
         "late": facts.late and episode.outcome == "SUCCESS",
         "errors": [

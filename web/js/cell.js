@@ -16,6 +16,7 @@ export function attend(onKey) {
   if (!handler) {
     addEventListener("keydown", keyDown, true);
     addEventListener("keyup", keyUp, true);
+    sound = new AudioContext(); // Slow to open, so not left to the first press.
     // The second half of a double click would land on whatever took the first one's place.
     addEventListener("click", (event) => {
       if (event.detail > 1 && event.target.closest("[data-press]")) event.stopPropagation();
@@ -88,7 +89,6 @@ function stayAwake(needed) {
 
 /** Plays notes, given in hertz with spaces between them. */
 export function play(notes) {
-  sound ??= new AudioContext();
   if (sound.state === "suspended") sound.resume().catch(() => {});
   notes.split(" ").forEach((hertz, index) => {
     const at = sound.currentTime + index * 0.13;
