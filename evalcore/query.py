@@ -1,6 +1,7 @@
 """Finding episodes. Every figure leads to its episodes through one of these queries."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from importlib import import_module
 
 from evalcore.checks.assessment import Assessment, Group
 from evalcore.errors import InputError
@@ -29,10 +30,14 @@ FILTERS = {
     "figure": N_("Counted in"),
     "unknown": N_("Unknown in"),
     "behind": N_("Behind the figure"),
+    "scorecard": N_("Behind the figure"),
     "finding": N_("Finding"),
     "id": N_("Id"),
     "text": N_("Search"),
 }
+
+_BEHIND = {"behind": "evalcore.capability.behind", "scorecard": "evalcore.agents.behind"}
+"""The filters for figures that are not plain shares, with the modules that define those."""
 
 _Values = Collection[str | None]
 
@@ -128,11 +133,10 @@ def select(
     if codes := wanted.get("finding"):
         hit = {at for found in assessment.findings if found.code in codes for at in found.episodes}
         positions = [at for at in positions if at in hit]
-    for name in query.get("behind", ()):
-        from evalcore.capability.behind import behind
-
-        inside = behind(assessment, name)
-        positions = [at for at in positions if at in inside]
+    for name, home in _BEHIND.items():
+        for figure in query.get(name, ()):
+            inside = import_module(home).behind(assessment, figure)
+            positions = [at for at in positions if at in inside]
     if "cell" in wanted:
         positions = _in_cell(assessment, positions, query["cell"])
     for text in query.get("text", ()):

@@ -12,6 +12,7 @@ from js import browser
 from pyscript import window
 
 from evalcore.checks.assessment import Assessment
+from evalcore.checks.history import edited_outside
 from evalcore.errors import EvalcoreError, ReasonNeededError, RefusedError
 from evalcore.history.ledger import Edits, Ledger, Stamp
 from evalcore.i18n import _, language
@@ -55,6 +56,7 @@ class App:
         """What screens keep while the tab is open. `draft.state` is for one record."""
         self.focus: list[str] = []
         """Ids to focus after the next render: the first that exists."""
+        self._drawn_at = ("", "", "")
         self._tasks: set[asyncio.Future[None]] = set()
 
     @property
@@ -81,7 +83,14 @@ class App:
 
     @property
     def ledger(self) -> Ledger:
-        """The ledger, for changing the record. A tab that only reads is refused."""
+        """The ledger, for changing the record. No change may bury an edit made outside."""
+        if edited_outside(self.assessment):
+            raise RefusedError(_("The file was edited outside evalcore. Adopt the edit first."))
+        return self.own_ledger
+
+    @property
+    def own_ledger(self) -> Ledger:
+        """The ledger, unless this tab only reads."""
         if not self.draft.writer:
             raise RefusedError(_("Another tab is writing this record. Take over to change it."))
         return self.draft.ledger
@@ -145,7 +154,9 @@ class App:
     def render(self) -> None:
         """Draw the page."""
         language.set(self.language)
-        browser.dom.morph(rendering.page(self))
+        place = (self.route.draft, self.route.screen, self.route.get("id"))
+        browser.dom.morph(rendering.page(self), place != self._drawn_at)
+        self._drawn_at = place
         if self.focus:
             browser.dom.focus(*self.focus)
             self.focus = []

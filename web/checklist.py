@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "episodes": "record",
     "history": "history.log",
-    "latency": "results",
+    "latency": "evidence.latency",
+    "originals": "replays.bench",
     "replays": "results",
     "rebuilds": "results",
     "plantedFaults": "results",
@@ -44,6 +45,8 @@ class Checklist:
 
 def link(app: App, finding: Finding) -> str:
     """Where a finding can be put right."""
+    if finding.code in ("EDITED_OUTSIDE", "MERGE_CONFLICT", "PLAN_CHANGED"):
+        return app.href("history.log")
     if finding.episode_count > 1:
         return app.href("episodes", finding=finding.code)
     path = finding.places[0] if finding.places else finding.paths[0]
@@ -53,6 +56,8 @@ def link(app: App, finding: Finding) -> str:
             return app.href("episodes")
         focus = "/".join(["/episode", *rest[1:]])
         return app.href("episode", id=app.record.episodes[int(rest[0])].id, focus=focus)
+    if part == "replays" and rest:
+        return app.href("replays.replay", id=app.record.replays[int(rest[0])].id)
     if finding.code in ("FEWER_THAN_PLANNED", "MORE_THAN_PLANNED") or part == "sources":
         path = "/run/countReason"
     return app.href(_HOMES.get(part, "plan"), focus=path)

@@ -108,7 +108,7 @@ def values(form: Form, model: type[Model], names: Iterable[str] | None = None) -
 
 def _edits(app: App, path: Path, value: Any) -> Mapping[Path, Any]:
     if path[0] == "episodes" and (episode := app.ledger.episode(str(path[1]))):
-        return consistent_edits(episode, {str(path[2]): value})
+        return consistent_edits(episode, {str(path[2]): value}, app.stamp())
     if path[-1] == "id" and isinstance(at := path[-2], int):
         return editing.renaming(app.record, path[:-2], at, value or "")
     return {path: value}

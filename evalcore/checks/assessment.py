@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -13,8 +14,8 @@ from evalcore.checks.facts import Facts, facts_of
 from evalcore.checks.findings import SEVERITIES, Finding, Status, status_of
 from evalcore.checks.links import Links
 from evalcore.checks.references import reference_hits
+from evalcore.errors import RefusedError
 from evalcore.history.timeline import Timeline
-from evalcore.history.versions import PlanVersions
 from evalcore.record import Episode, Limits, Record
 
 T = TypeVar("T")
@@ -110,20 +111,18 @@ class Assessment:
     def _limits(self, episode: Episode, task: str | None) -> Limits:
         if episode.limits:
             return episode.limits
-        if self.versions and (plan := self.versions.earlier_plan(episode)):
-            then = (item for item in plan.tasks if item.id == task)
-            return self._remember(
-                self._earlier_limits, (id(plan), task), lambda: plan.limits_for(next(then, None))
-            )
-        return self.basis.limits.get(task) or self.basis.limits[None]
+        today = self.basis.limits.get(task) or self.basis.limits[None]
+        return self.versions.limits_of(episode, task, today) if self.versions else today
 
     def _judge_all(self) -> None:
         self.basis = Basis.of(self.record)
         self.versions = None
-        """The earlier plans, if any attempt is judged by one."""
-        if not self._as_amended:
-            self.versions = PlanVersions(self.record, self.timeline) or None
-        self._earlier_limits: dict[Hashable, Limits] = {}
+        """The earlier plans, if the locked one was amended."""
+        if self.timeline.method_changes and not self._as_amended:
+            from evalcore.history.versions import PlanVersions
+
+            with suppress(RefusedError):  # The history was edited, which is a finding of its own.
+                self.versions = PlanVersions(self.record, self.timeline)
         self._episodes = list(self.record.episodes)
         self.links = Links(self._episodes, self.basis)
         self._groups: dict[Hashable, Group] = {}

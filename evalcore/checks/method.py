@@ -111,6 +111,11 @@ def needs_trials(record: Record) -> bool:
     return not other or bool(record.plan.tasks or record.episodes)
 
 
+def replays_only(record: Record) -> bool:
+    """Whether the record holds judged replays and nothing that was tried under a plan."""
+    return _has_replays(record) and not needs_trials(record)
+
+
 def _blank(value: object) -> bool:
     return not given(value) if isinstance(value, str) else value is None or value == ()
 
@@ -129,15 +134,14 @@ def _missing_fields(record: Record) -> Iterator[Finding]:
         (_TASK, _numbered("/plan/tasks", plan.tasks)),
         (_SPEC, _numbered("/plan/safetySpecs", plan.safetySpecs)),
     ]
-    replays_only = _has_replays(record) and not needs_trials(record)
-    if replays_only:
+    if replays_only(record):
         sections = [({name: _RUN[name] for name in ("title", "date", "owner")}, sections[0][1])]
     for rules, parts in sections:
         for name, rule in rules.items():
             paths = [f"{at}/{name}" for at, part in parts.items() if _blank(getattr(part, name))]
             if paths and not (record.run.subject == "AGENT" and name in ROBOT_ONLY):
                 yield rule.at(*paths)
-    if not (record.policies or replays_only):
+    if not (record.policies or replays_only(record)):
         yield POLICIES_MISSING.at("/policies")
 
 

@@ -11,10 +11,14 @@ from evalcore.record import Record
 from evalcore.writers.formats import json_bytes
 
 
-def add_change_options(parser: ArgumentParser) -> None:
+def add_change_options(parser: ArgumentParser, *, required: bool = True) -> None:
     """Add `-o`, `--by` and `--why`."""
     parser.add_argument(
-        "-o", "--output", required=True, metavar="OUT.json", help="where to write; may be the input"
+        "-o",
+        "--output",
+        required=required,
+        metavar="OUT.json",
+        help="where to write; may be the input",
     )
     parser.add_argument("--by", metavar="NAME", help="who makes the change, for the history")
     parser.add_argument("--why", metavar="REASON", help="the reason, which an amendment needs")

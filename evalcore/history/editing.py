@@ -27,6 +27,11 @@ def _refuse_taken(record: Record, where: Path, name: str) -> None:
         raise RefusedError(_("The name %(name)s is already taken.", name=quoted(name)))
 
 
+def _refuse_while_blind(record: Record, where: Path) -> None:
+    if where == POLICIES and record.blind and not record.blind.secret:
+        raise RefusedError(_("The key is for these policies. Unblind before you change the list."))
+
+
 def _relies_on_only_item(episode: Episode, field: str) -> bool:
     return not getattr(episode, field) and not (field == "policyId" and episode.blindCode)
 
@@ -34,6 +39,7 @@ def _relies_on_only_item(episode: Episode, field: str) -> bool:
 def adding(record: Record, where: Path, name: str) -> dict[Path, Any]:
     """Add an item. Episodes that left out the only policy or task now have to name it."""
     _refuse_taken(record, where, name)
+    _refuse_while_blind(record, where)
     items, field = _items(record, where), _REFERENCES.get(where)
     edits: dict[Path, Any] = {(*where, len(items)): {"id": name}}
     if field and len(items) == 1:
@@ -73,6 +79,7 @@ def renaming(record: Record, where: Path, at: int, name: str) -> dict[Path, Any]
 
 def removing(record: Record, where: Path, at: int) -> dict[Path, Any]:
     """Remove an item that no episode refers to."""
+    _refuse_while_blind(record, where)
     items = _items(record, where)
     name, field = items[at].id, _REFERENCES.get(where)
     if field and any(getattr(episode, field) == name for episode in record.episodes):

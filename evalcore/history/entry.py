@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from evalcore.history.ledger import Stamp
 from evalcore.record import Episode
 from evalcore.record.operation import Path
+from evalcore.scoring.labels import correcting
 
 
 def _outcome_and_path(episode: Episode, fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -38,6 +40,11 @@ def consistent(episode: Episode, fields: Mapping[str, Any]) -> dict[str, Any]:
     return result
 
 
-def consistent_edits(episode: Episode, fields: Mapping[str, Any]) -> dict[Path, Any]:
-    """The same, as edits for a ledger."""
-    return {("episodes", episode.id, k): v for k, v in consistent(episode, fields).items()}
+def consistent_edits(episode: Episode, fields: Mapping[str, Any], stamp: Stamp) -> dict[Path, Any]:
+    """The same, as edits for a ledger. On a rated episode, a new outcome is also a label."""
+    result = consistent(episode, fields)
+    edits: dict[Path, Any] = {("episodes", episode.id, k): v for k, v in result.items()}
+    rated = episode.labels or episode.verdictSource == "MODEL"
+    if rated and result.get("verdictSource") == "HUMAN" and "outcome" in result:
+        edits |= correcting(episode, result["outcome"], stamp)
+    return edits

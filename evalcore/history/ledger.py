@@ -22,7 +22,7 @@ from pydantic_core import to_jsonable_python
 from evalcore.errors import ReasonNeededError, RefusedError
 from evalcore.history.amendments import amends
 from evalcore.history.canonical import digest, hash_of
-from evalcore.history.paths import value_at, with_value
+from evalcore.history.paths import value_at, values_at, with_values
 from evalcore.history.timeline import Timeline
 from evalcore.i18n import _
 from evalcore.limits import MAX_EPISODES
@@ -134,12 +134,11 @@ class Ledger:
         `episodes` arrive whole, as in an import: the operation holds only their digests.
         `lax` accepts numbers and flags as text. An EDIT that changes nothing returns `None`.
         """
-        if len(self.positions) != len(self._episodes):
-            raise RefusedError(_("Some episodes share an id. Give them distinct ids first."))
+        self.refuse_shared_ids()
         self._refuse_known(episodes)
+        edits = {**self._settled_by(edits), **edits}
         staged = self._stage(edits.items(), lax=lax)
-        values = ((path, self.read(path), self._staged_value(staged, path)) for path in edits)
-        changes = [Change(path=path, old=old, new=new) for path, old, new in values if old != new]
+        changes = self._changes(edits, staged)
         if kind == "EDIT" and not changes and not episodes:
             return None
         why = why.strip() if why else None
@@ -155,7 +154,10 @@ class Ledger:
             kind = "AMEND" if kind == "EDIT" else kind
         digests = {episode.id: digest(episode) for episode in episodes}
         operation = self._next(stamp, kind=kind, why=why, changes=changes, digests=digests)
-        self._land(Entry(operation, episodes), staged)
+        if staged.parts:  # Exactly as a replay would, which drops no-op edits.
+            self.apply(Entry(operation, episodes))
+        else:
+            self._land(Entry(operation, episodes), staged)
         return operation
 
     @property
@@ -189,7 +191,7 @@ class Ledger:
         return hashed(parents=sorted(self.timeline.heads), **stamp._asdict(), **fields)
 
     def _stage(self, edits: Iterable[tuple[Path, Any]], *, lax: bool = False) -> _Staged:
-        parts: dict[str, Any] = {}
+        by_part: dict[str, list[tuple[Path, Any]]] = {}
         episodes: dict[str, Any] = {}
         for path, value in edits:
             part = str(path[0])
@@ -204,8 +206,8 @@ class Ledger:
             elif part in _NOT_HEADER:
                 raise RefusedError(_("%(path)s cannot be edited.", path=pointer(path)))
             else:
-                before = parts[part] if part in parts else self.read((part,))
-                parts[part] = with_value(before, path[1:], to_jsonable_python(value))
+                by_part.setdefault(part, []).append((path[1:], to_jsonable_python(value)))
+        parts = {part: with_values(self.read((part,)), some) for part, some in by_part.items()}
         header = vars(validate(Record, {"format": FORMAT, **parts}, lax=lax)) if parts else {}
         return _Staged(
             {name: header.get(name) for name in parts},
@@ -219,11 +221,41 @@ class Ledger:
             raise RefusedError(_("An episode's id cannot be changed."))
         return episode
 
-    @staticmethod
-    def _staged_value(staged: _Staged, path: Path) -> Any:
-        if path[0] == "episodes":
-            return _episode_value(staged.episodes[str(path[1])], path)
-        return value_at(to_jsonable_python(staged.parts[str(path[0])]), path[1:])
+    def _changes(self, edits: Edits, staged: _Staged) -> list[Change]:
+        """The edits that change something, with the values as validation left them."""
+        pairs: dict[Path, tuple[Any, Any]] = {}
+        for part, new in staged.parts.items():
+            paths = [path for path in edits if path[0] == part]
+            inner = [path[1:] for path in paths]
+            olds, news = (
+                values_at(self.read((part,)), inner),
+                values_at(to_jsonable_python(new), inner),
+            )
+            pairs |= zip(paths, zip(olds, news, strict=True), strict=True)
+        changes = []
+        for path in edits:
+            if path[0] == "episodes":
+                pairs[path] = self.read(path), _episode_value(staged.episodes[str(path[1])], path)
+            old, new = pairs[path]
+            if old != new:
+                changes.append(Change(path=path, old=old, new=new))
+        return changes
+
+    def refuse_shared_ids(self) -> None:
+        """Refuse to change a record in which an id does not name one episode."""
+        if len(self.positions) != len(self._episodes):
+            raise RefusedError(_("Some episodes share an id. Give them distinct ids first."))
+
+    def _settled_by(self, edits: Edits) -> dict[Path, Any]:
+        """Setting a field that is in conflict settles it."""
+        settled: dict[Path, Any] = {}
+        for path in edits:
+            episode = self.episode(str(path[1])) if path[0] == "episodes" and path[2:] else None
+            if episode and episode.conflicts and path[2] in episode.conflicts:
+                key = (*path[:2], "conflicts")
+                left = settled.get(key, episode.conflicts)
+                settled[key] = {name: v for name, v in left.items() if name != path[2]} or None
+        return settled
 
     def _refuse_known(self, episodes: Sequence[Episode]) -> None:
         if len(self._episodes) + len(episodes) > MAX_EPISODES:

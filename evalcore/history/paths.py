@@ -5,6 +5,7 @@ still names the same item after a merge. Setting `None` removes the value, and a
 list that this leaves empty.
 """
 
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from evalcore.record.operation import Path
@@ -55,3 +56,29 @@ def with_value(data: Any, path: Path, value: Any) -> Any:
     if fields[step] is None:
         del fields[step]
     return fields or None
+
+
+def _by_id(data: Any, paths: Collection[Path]) -> dict[str | int, Any] | None:
+    """A list as a mapping, if the paths name its items by id and each id names one."""
+    if isinstance(data, list) and all(path and isinstance(path[0], str) for path in paths):
+        items = {value_at(item, ("id",)): item for item in data}
+        return items if len(items) == len(data) else None
+    return None
+
+
+def values_at(data: Any, paths: Collection[Path]) -> list[Any]:
+    """`value_at` for many paths, without searching a long list for each."""
+    data = _by_id(data, paths) or data
+    return [value_at(data, path) for path in paths]
+
+
+def with_values(data: Any, edits: Sequence[tuple[Path, Any]]) -> Any:
+    """`with_value` for many edits in turn, without copying a long list for each."""
+    data = with_value(data, *edits[0])
+    items = _by_id(data, [path for path, _value in edits[1:]]) if edits[1:] else None
+    for path, value in edits[1:]:
+        if items is None:
+            data = with_value(data, path, value)
+        else:
+            items[path[0]] = with_value(items.get(path[0]), path[1:], value)
+    return data if items is None else [item for item in items.values() if item is not None] or None

@@ -69,7 +69,9 @@ class Model(BaseModel):
         """An instance from values that are already valid, without checking them again."""
         model = cls.__new__(cls)
         values = {name: fields.get(name) for name in cls.model_fields}
-        model.__setstate__({"__dict__": _recorded(values)[0], "__pydantic_fields_set__": set()})
+        nothing = dict.fromkeys(("__pydantic_extra__", "__pydantic_private__"))
+        state = {"__dict__": _recorded(values)[0], "__pydantic_fields_set__": _UNTRACKED}
+        model.__setstate__(state | nothing)
         return model
 
     def __repr_args__(self) -> Iterable[tuple[str, Any]]:

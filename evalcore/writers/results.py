@@ -11,7 +11,16 @@ from evalcore.i18n import _
 from evalcore.query import Query
 from evalcore.record.vocabulary import BOUNDS, OUTCOMES, word
 from evalcore.writers.tables import Cell, Row, Table
-from evalcore.writers.wording import NOTHING, brief, fraction, number, percent, rate, span
+from evalcore.writers.wording import (
+    NOTHING,
+    brief,
+    fraction,
+    number,
+    percent,
+    rate,
+    span,
+    who_and_when,
+)
 
 
 def attempts_of(policy: PolicyTally, **filters: str | None) -> Query:
@@ -33,9 +42,29 @@ def task_mean_text(policy: PolicyTally) -> str:
     return _("could be %(range)s", range=span(mean["bounds"])) if mean["bounds"] else NOTHING
 
 
+def _amendment_notes(policy: PolicyTally) -> Iterator[str]:
+    timeline = policy.assessment.timeline
+    if not (timeline.amendments or timeline.method_changes):
+        return
+    from evalcore.figures.amended import Moved, moved_figures
+
+    moved = moved_figures(policy.assessment).get(policy.id, Moved())
+    for name, share in moved.first_recorded.items():
+        figure = _(SHARES[name].label)
+        yield _("%(figure)s as first recorded: %(share)s.", figure=figure, share=brief(share))
+    if moved.by:
+        reasons = listed(
+            (f"“{op.why or NOTHING}” ({who_and_when(op)})" for op in moved.by), 3, "; "
+        )
+        yield _("Moved by amendment: %(reasons)s.", reasons=reasons)
+    for name, share in moved.under_amended_plan.items():
+        figure = _(SHARES[name].label)
+        yield _("%(figure)s under the amended plan: %(share)s.", figure=figure, share=brief(share))
+
+
 def beside_headline(policy: PolicyTally) -> list[str]:
     """What a reader of the success figure must also know."""
-    notes, standings = [], policy.standings
+    notes, standings = list(_amendment_notes(policy)), policy.standings
     if policy.planned is not None:
         notes.append(_("Planned: %(count)s.", count=policy.planned))
     if standings["practice"]:

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from evalcore.checks.assessment import Assessment
 from evalcore.checks.findings import READY_CAVEAT, STATUSES
+from evalcore.checks.method import needs_trials
 from evalcore.figures.summary import Summary
 from evalcore.i18n import _
 from evalcore.record.vocabulary import EVIDENCE_LEVELS, MODES, word
@@ -31,7 +32,7 @@ def _is_rated(assessment: Assessment) -> bool:
 
 # Each is imported only for a record that has something for it.
 _SECTIONS: dict[str, Callable[[Assessment], object]] = {
-    "history": lambda a: a.timeline.lock or a.timeline.seal,
+    "history": lambda a: a.timeline.lock or a.timeline.seal or a.timeline.amendments,
     "agents": lambda a: a.record.run.subject == "AGENT",
     "replays": lambda a: a.record.replays,
     "evidence": lambda a: a.record.latency,
@@ -62,6 +63,8 @@ def section_tables(summary: Summary, *features: str) -> list[Table]:
 
 def summary_tables(summary: Summary) -> list[Table]:
     """Every table of the summary that has rows."""
+    if not needs_trials(summary.assessment.record):
+        return section_tables(summary)
     figures = map(figures_table, summary.policies)
     tables = (*figures, *section_tables(summary), *breakdowns(summary))
     return [table for table in tables if table.rows]
@@ -75,8 +78,9 @@ def status_line(assessment: Assessment) -> str:
 
 def _heading(summary: Summary) -> tuple[str, str]:
     run = summary.assessment.record.run
-    mode = word(MODES, run.mode) or _("Mode not recorded")
-    level = word(EVIDENCE_LEVELS, run.evidenceLevel) or _("Evidence level not recorded")
+    mode, level = word(MODES, run.mode), word(EVIDENCE_LEVELS, run.evidenceLevel)
+    if run.subject == "ROBOT":
+        mode, level = mode or _("Mode not recorded"), level or _("Evidence level not recorded")
     scope = " · ".join(filter(None, (mode, level, run.date, run.owner)))
     return run.title or _("Untitled record"), scope
 

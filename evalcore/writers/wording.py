@@ -2,6 +2,7 @@
 
 from evalcore.figures.shares import Share
 from evalcore.i18n import _
+from evalcore.record import Operation
 from evalcore.stats.wilson import Interval
 
 NOTHING = "–"
@@ -14,6 +15,12 @@ def number(value: float | None) -> str:
     ('60', '41.5', '–')
     """
     return NOTHING if value is None else str(value).removesuffix(".0")
+
+
+def who_and_when(operation: Operation) -> str:
+    """An operation's author and time, to the minute."""
+    when = (operation.at or "")[:16].replace("T", " ")
+    return ", ".join(filter(None, (operation.by, when))) or NOTHING
 
 
 def percent(share: float) -> str:

@@ -1,9 +1,67 @@
-"""Opening a record that this browser may already hold a copy of."""
+"""Opening a record that this browser may already hold a copy of. Newer work is never replaced."""
 
+from evalcore.errors import RefusedError
+from evalcore.history.merge import merge, operations_of
+from evalcore.i18n import _
 from evalcore.record import Record
 from web.app import App
+from web.navigation import LARGE
+
+
+def _screen_for(record: Record) -> str:
+    return "results" if record.episodes else "plan"
+
+
+async def _join(app: App, name: str, record: Record) -> None:
+    """Join a file's record to the draft of the same run, or raise `RefusedError`."""
+    here = await app.shelf.record(name)
+    async with app.progress(_("Comparing the copies…"), at_once=len(record.episodes) > LARGE):
+        merged = merge([here, record])
+    known = len(operations_of(here))
+    if len(operations_of(merged)) == known:
+        await app.go(_screen_for(here), name)
+        older = len(operations_of(record)) < known
+        app.notify(
+            _("That file is an older copy. This is your newer work.")
+            if older
+            else _("This record was already here.")
+        )
+        return
+    if merged is not record:
+        answer = await app.ask(
+            _("Join the two copies?"),
+            _("This browser has other work on the same record. Merging keeps all of both."),
+            buttons={"merge": _("Merge"), "apart": _("Open separately")},
+        )
+        if answer["choice"] == "apart":
+            await app.open_new(record, _screen_for(record))
+            return
+    await app.go(_screen_for(merged), name)
+    if app.ledger.record != here:
+        raise RefusedError(_("The draft changed meanwhile."))
+    app.draft.replace(merged, filed=merged is record)
+    conflicts = any(finding.code == "MERGE_CONFLICT" for finding in app.assessment.findings)
+    if conflicts:
+        await app.go("history.log")
+    app.notify(_("Merged, with conflicts to settle.") if conflicts else _("Merged."))
 
 
 async def open_record(app: App, record: Record) -> None:
     """Show a record from a file."""
-    await app.open_new(record, "results" if record.episodes else "plan")
+    await app.shelf.refresh()
+    copies = [
+        meta["id"] for meta in app.shelf.metas if record.run.id and meta.get("run") == record.run.id
+    ]
+    reason = ""
+    if copies:
+        try:
+            return await _join(
+                app, app.route.draft if app.route.draft in copies else copies[0], record
+            )
+        except RefusedError as error:
+            reason = str(error)
+    async with app.progress(_("Opening the record…"), at_once=len(record.episodes) > LARGE):
+        await app.open_new(record, _screen_for(record))
+    if reason:
+        app.notify(_("Opened as a separate draft. %(reason)s", reason=reason))
+    return None

@@ -4,6 +4,7 @@ from typing import Any
 
 from js import browser
 
+from evalcore.checks.history import edited_outside
 from evalcore.history.editing import with_distinct_ids
 from web.app import App
 from web.events import Event, action
@@ -17,6 +18,7 @@ def view(app: App) -> dict[str, Any]:
         "autosave": autosave_of(app),
         "can_autosave": browser.autosave.supported(),
         "changed": len(draft.record.history) > draft.meta.get("filed", 0),
+        "edited": edited_outside(app.assessment),
         "shared_ids": len(draft.ledger.positions) < len(draft.record.episodes),
     }
 

@@ -58,20 +58,23 @@ export function listen(handler) {
 const preset = (node) =>
   node.matches("option") ? node.defaultSelected : `${node.defaultChecked} ${node.defaultValue}`;
 
-/** Shows new HTML. What the user typed, chose or unfolded stays until its template changes. */
-export function morph(html) {
+/**
+ * Shows new HTML. What the user typed, chose or unfolded stays until its template changes, or
+ * until the page has `moved` to another screen or episode.
+ */
+export function morph(html, moved) {
   const usersOwn = new WeakSet();
   Idiomorph.morph(root(), html, {
     morphStyle: "innerHTML",
     callbacks: {
       beforeNodeMorphed(old, fresh) {
-        if (!old.matches?.("input, textarea, option")) return;
+        if (moved || !old.matches?.("input, textarea, option")) return;
         const typing = old === document.activeElement && old.matches(TYPING);
         if (typing && preset(old) !== preset(fresh)) old.defaultValue = fresh.defaultValue;
         if (typing || preset(old) === preset(fresh)) usersOwn.add(old);
       },
       beforeAttributeUpdated(name, node) {
-        if (name === "open") return false;
+        if (name === "open") return moved;
         if (node.matches("option")) return !(name === "selected" && usersOwn.has(node));
         const kept = node.matches("[type=radio], [type=checkbox]") ? "checked" : "value";
         return !(name === kept && usersOwn.has(node));

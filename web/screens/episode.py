@@ -63,7 +63,7 @@ def view(app: App) -> dict[str, Any]:
 async def _set(app: App, event: Event, **fields: Any) -> None:
     """Commit the fields. Whatever comes of that, the control then shows what is recorded."""
     try:
-        await app.commit(consistent_edits(_current(app), fields))
+        await app.commit(consistent_edits(_current(app), fields, app.stamp()))
     finally:
         browser.dom.reset(event.element)
 

@@ -6,7 +6,9 @@ from typing import Any
 from js import browser
 from pyscript import window
 
+from evalcore.agents.behind import behind_label as scorecard_label
 from evalcore.capability.behind import behind_label
+from evalcore.cell.schedule import is_blind
 from evalcore.errors import RefusedError
 from evalcore.figures.shares import SAFETY_CELLS, SHARES
 from evalcore.history.entry import consistent_edits
@@ -61,6 +63,8 @@ def _selected(app: App) -> Sequence[int]:
 def _words(app: App, name: str, value: str) -> str:
     if name == "behind":
         return behind_label(value)
+    if name == "scorecard":
+        return scorecard_label(value)
     if name == "finding":
         return next((f.message for f in app.assessment.findings if f.code == value), value)
     return vocabulary.word(_WORDS.get(name, {}), value) or _("Not recorded")
@@ -117,7 +121,7 @@ def view(app: App) -> dict[str, Any]:
         "standings": STANDINGS,
         "excuses": EXCUSES,
         "offered": suggestions(record, None),
-        "blind": any(group.facts.marks.blind and not group.policy for group in assessment.groups),
+        "blind": is_blind(record),
     }
 
 
@@ -140,10 +144,11 @@ async def edit_many(app: App, event: Event) -> None:
     if not chosen or not (fields or reasons):
         raise RefusedError(_("Tick some episodes, and choose what to set."))
     edits: dict[Path, Any] = {}
+    stamp = app.stamp()
     async with app.progress(_("Editing…"), at_once=len(chosen) > navigation.LARGE) as step:
         for done, episode in enumerate(chosen):
             explained = {"explained": (episode.explained or {}) | reasons} if reasons else {}
-            edits |= consistent_edits(episode, fields | explained)
+            edits |= consistent_edits(episode, fields | explained, stamp)
             if done % 1000 == 0:
                 await step(done / len(chosen))
     if await app.commit(edits):

@@ -1,7 +1,9 @@
 """Taking a record out of the browser."""
 
+from collections.abc import Callable
 from typing import Any
 
+from evalcore.checks.assessment import Assessment
 from evalcore.i18n import _
 from evalcore.writers.formats import WRITERS, file_stem
 from web import host
@@ -14,15 +16,17 @@ def view(app: App) -> dict[str, Any]:
     return {"stem": file_stem(app.record)}
 
 
-async def download_as(app: App, ending: str, suffix: str = "") -> None:
+async def download_as(
+    app: App, ending: str, suffix: str = "", write: Callable[[Assessment], bytes] | None = None
+) -> None:
     """Download the open record in the format that a file ending names."""
     draft, name = app.draft, file_stem(app.record) + suffix + ending
     large = len(draft.record.episodes) > LARGE
     async with app.progress(_("Writing %(name)s…", name=name), at_once=large) as step:
-        operations, data = len(draft.record.history), WRITERS[ending](draft.assessment)
+        operations, data = len(draft.record.history), (write or WRITERS[ending])(draft.assessment)
         await step(1)
     host.download(name, data)
-    if ending == ".json":
+    if ending in (".json", ".zip"):
         draft.mark_filed(operations)
         await draft.store_meta()
     app.notify(_("Downloaded %(name)s.", name=name))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from evalcore.checks.method import needs_trials
+from evalcore.checks.method import needs_trials, replays_only
 from web.app import App
 from web.paging import Page, paged
 
@@ -22,6 +22,7 @@ def view(app: App) -> dict[str, Any]:
         "record": record,
         "robot": record.run.subject == "ROBOT",
         "trials": needs_trials(record),
+        "replays_only": replays_only(record),
         "policies": _page(app, "/policies", record.policies),
         "tasks": _page(app, "/plan/tasks", record.plan.tasks),
         "specs": _page(app, "/plan/safetySpecs", record.plan.safetySpecs),

@@ -1,0 +1,31 @@
+"""Join copies of one record, such as two laptops' halves of a day.
+
+The order does not matter, and merging twice changes nothing. Two different results for one trial
+are both kept, as a conflict that a person settles in the page.
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from evalcore.checks.assessment import Assessment
+from evalcore.cli.changes import save_changed
+from evalcore.cli.inputs import add_input, open_record
+from evalcore.cli.output import say
+from evalcore.errors import InputError
+from evalcore.history.merge import merge
+from evalcore.i18n import _
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_input(parser, several=True)
+    parser.add_argument("-o", "--output", required=True, metavar="OUT.json", help="where to write")
+
+
+def run(args: Namespace) -> int:
+    if len(args.files) < 2:
+        raise InputError(_("Give at least two copies."))
+    record = merge([open_record(path, args) for path in args.files])
+    conflicts = [f for f in Assessment(record).findings if f.code == "MERGE_CONFLICT"]
+    save_changed(record, args)
+    counts = {"count": len(record.episodes), "conflicts": sum(f.episode_count for f in conflicts)}
+    say(_("Merged. Episodes: %(count)s. In conflict: %(conflicts)s.", **counts))
+    return 0

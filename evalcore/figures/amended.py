@@ -1,0 +1,96 @@
+"""The headline figures as they were first recorded, and as the amended plan would have them."""
+
+from dataclasses import dataclass, field
+
+from evalcore.checks.assessment import Assessment
+from evalcore.errors import EvalcoreError
+from evalcore.figures.shares import Share
+from evalcore.figures.summary import summary_of
+from evalcore.history.amendments import changes_method, only_adds
+from evalcore.history.ledger import Entry, Ledger
+from evalcore.record import Change, Operation
+
+HEADLINES = ("success", "violation")
+
+_Figures = dict[tuple[str | None, str], Share]
+_NOTHING = Share(0, 0)
+
+
+@dataclass
+class Moved:
+    """How amendments bear on one policy's headline figures. Only those that differ are here."""
+
+    by: list[Operation] = field(default_factory=list)
+    """The amendments that moved one."""
+    first_recorded: dict[str, Share] = field(default_factory=dict)
+    under_amended_plan: dict[str, Share] = field(default_factory=dict)
+
+
+def _figures(assessment: Assessment) -> _Figures:
+    policies = [policy for policy in summary_of(assessment).policies if not policy.withheld]
+    return {(policy.id, name): policy.figures[name] for policy in policies for name in HEADLINES}
+
+
+def _differ(first: Share, second: Share) -> bool:
+    return (first.count, first.of, first.unknown) != (second.count, second.of, second.unknown)
+
+
+def _taking_back(operation: Operation, ledger: Ledger) -> Entry | None:
+    """The changes that undo what an amendment did to recorded results."""
+    renames = operation.kind != "ADOPT" and any(map(changes_method, operation.changes))
+    changes = [
+        Change(path=change.path, old=change.new, new=change.old)
+        for change in reversed(operation.changes)
+        if change.path[0] == "episodes"
+        and not (renames or only_adds(change.old, change.new))
+        and (len(change.path) == 2 or ledger.episode(str(change.path[1])))
+    ]
+    return (
+        Entry(Operation(hash=f"-{operation.hash}", kind="EDIT", changes=changes))
+        if changes
+        else None
+    )
+
+
+def _first_recorded(assessment: Assessment, moved: dict[str | None, Moved]) -> None:
+    results = [
+        op
+        for op in assessment.timeline.amendments
+        if any(c.path[0] == "episodes" for c in op.changes)
+    ]
+    if not results:
+        return
+    ledger, scratch = Ledger(assessment.record), Assessment(assessment.record)
+    ledger.listeners.append(lambda _entry, touched: scratch.update(ledger.record, touched))
+    today = after = _figures(assessment)
+    for operation in reversed(results):
+        if entry := _taking_back(operation, ledger):
+            try:
+                ledger.apply(entry)
+            except EvalcoreError:  # The history was edited, which is a finding of its own.
+                continue
+            before = _figures(scratch)
+            keys = (k for k in today if _differ(before.get(k, _NOTHING), after.get(k, _NOTHING)))
+            for policy in {policy for policy, _name in keys}:
+                moved.setdefault(policy, Moved()).by.insert(0, operation)
+            after = before
+    for (policy, name), share in today.items():
+        if _differ(first := after.get((policy, name), _NOTHING), share):
+            moved[policy].first_recorded[name] = first
+
+
+def moved_figures(assessment: Assessment) -> dict[str | None, Moved]:
+    """By policy, what amendments did to its headline figures."""
+
+    def compute() -> dict[str | None, Moved]:
+        moved: dict[str | None, Moved] = {}
+        _first_recorded(assessment, moved)
+        if assessment.versions:
+            amended = _figures(Assessment(assessment.record, as_amended=True))
+            for (policy, name), share in _figures(assessment).items():
+                if _differ(amended[policy, name], share):
+                    entry = moved.setdefault(policy, Moved())
+                    entry.under_amended_plan[name] = amended[policy, name]
+        return moved
+
+    return assessment.cached("moved figures", compute)

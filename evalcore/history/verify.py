@@ -1,0 +1,189 @@
+"""Finding what was edited outside the tool, by replaying the history and comparing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from evalcore.errors import RefusedError
+from evalcore.history.canonical import digest, operation_hash
+from evalcore.history.graph import Graph
+from evalcore.history.ledger import Entry, Ledger, Stamp, hashed, header_of
+from evalcore.history.replay_episodes import (
+    Data,
+    Write,
+    in_force,
+    origin_of,
+    resolved,
+    writes_by_episode,
+)
+from evalcore.history.replay_header import HeaderReplay
+from evalcore.i18n import N_, _
+from evalcore.record import Change, Episode, Record
+from evalcore.record.operation import Path
+from evalcore.record.validation import pointer, quoted
+
+_CHANGED = N_("The history says %(old)s, but the file says %(new)s.")
+_ALTERED = N_("Episode %(id)s is not as it was when it came into the record.")
+_ADDED = N_("Episode %(id)s was added outside evalcore.")
+_REMOVED = N_("Episode %(id)s was removed outside evalcore.")
+_JUMPED = N_("This was changed outside evalcore before a later edit.")
+_REWRITTEN = N_("This operation does not match its hash.")
+_ORPHANED = N_("An operation before this one is missing or out of order.")
+
+
+@dataclass(frozen=True)
+class OutsideEdit:
+    """One place where the file is not what its history says."""
+
+    pointer: str
+    text: str
+    change: Change | None = None
+    """What adopting it would put in the history."""
+
+    @property
+    def message(self) -> str:
+        """What is different, in the current language."""
+        if self.change is None:
+            return _(self.text)
+        old, new = (
+            _("nothing") if v is None else quoted(v) for v in (self.change.old, self.change.new)
+        )
+        return _(self.text, old=old, new=new, id=quoted(self.change.path[-1]))
+
+
+def differences(old: Any, new: Any, path: Path = ()) -> Iterator[Change]:
+    """The smallest changes that turn one JSON value into another."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            yield from differences(old.get(name), new.get(name), (*path, name))
+    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        for at, pair in enumerate(zip(old, new, strict=True)):
+            yield from differences(*pair, (*path, at))
+    elif old != new or isinstance(old, bool) != isinstance(new, bool):
+        yield Change(path=path, old=old, new=new)
+
+
+def origins_of(writes: list[Write], now: Data, record: Record) -> dict[str, Data] | None:
+    """The versions that arrived, by digest, or `None` if one cannot be found."""
+    origins = {}
+    for write in writes:
+        if write.digest:
+            kept = (record.origins or {}).get(write.digest)
+            fits = isinstance(kept, dict) and digest(kept) == write.digest
+            if (origin := kept if fits else origin_of(write, writes, now)) is None:
+                return None
+            origins[write.digest] = origin
+    return origins
+
+
+class _Verifier:
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        self.graph = Graph(record.history)
+        self.adoptions = [at for at, op in enumerate(record.history) if op.kind == "ADOPT"]
+
+    def damage(self) -> Iterator[OutsideEdit]:
+        for at, operation in enumerate(self.record.history):
+            if (
+                operation_hash(operation) != operation.hash
+                or self.graph.position[operation.hash] != at
+            ):
+                yield OutsideEdit(f"/history/{at}", _REWRITTEN)
+        for at in self.graph.orphans:
+            yield OutsideEdit(f"/history/{at}/parents", _ORPHANED)
+
+    def header(self) -> Iterator[OutsideEdit]:
+        try:
+            replay = HeaderReplay(self.graph)
+            expected = replay.header()
+        except RefusedError:
+            yield OutsideEdit("/history", _ORPHANED)
+            return
+        for change in differences(expected, header_of(self.record)):
+            yield OutsideEdit(pointer(change.path), _CHANGED, change)
+        for at, path in replay.jumps:
+            if not self._adopted(at):
+                yield OutsideEdit(pointer(path), _JUMPED)
+
+    def episodes(self) -> Iterator[OutsideEdit]:
+        unseen = writes_by_episode(self.graph)
+        for at, episode in enumerate(self.record.episodes):
+            yield from self._episode(at, episode, in_force(self.graph, unseen.pop(episode.id, [])))
+        for name, writes in unseen.items():
+            if not all(write.removes for write in in_force(self.graph, writes)):
+                yield OutsideEdit("/episodes", _REMOVED, Change(path=("episodes", name)))
+
+    def _episode(self, at: int, episode: Episode, writes: list[Write]) -> Iterator[OutsideEdit]:
+        if len(writes) == 1 and writes[0].digest and writes[0].digest == digest(episode):
+            return
+        now, path, place = episode.dump(), ("episodes", episode.id), f"/episodes/{at}"
+        if len(writes) == 1 and writes[0].new == now and "extra" not in now:
+            return
+        origins = origins_of(writes, now, self.record)
+        expected = {} if origins is None else resolved(self.graph, writes, origins)
+        if origins is None or not expected:
+            yield OutsideEdit(
+                place, _ALTERED if origins is None else _ADDED, Change(path=path, new=now)
+            )
+            return
+        for name in expected | now:
+            old, new = expected.get(name), now.get(name)
+            if next(differences(old, new, (name,)), None):
+                change = Change(path=(*path, name), old=old, new=new)
+                yield OutsideEdit(place + pointer([name]), _CHANGED, change)
+        for name in self._jumps(writes, origins):
+            yield OutsideEdit(place + pointer([name]), _JUMPED)
+
+    def _jumps(self, writes: list[Write], origins: dict[str, Data]) -> Iterator[str]:
+        """Fields whose old value, in some write, is not what the writes before had left."""
+        found, previous = {}, -1
+        for write in writes:
+            if previous >= 0 and not self.graph.before(previous, write.at):
+                return  # From here on, copies differed in what they had seen.
+            if not write.whole and not self._adopted(write.at):
+                yield from (name for name, old in write.old.items() if found.get(name) != old)
+            found, previous = (
+                found | (origins[write.digest] if write.digest else write.new),
+                write.at,
+            )
+
+    def _adopted(self, at: int) -> bool:
+        return any(at == adoption or self.graph.before(at, adoption) for adoption in self.adoptions)
+
+
+def outside_edits(record: Record) -> list[OutsideEdit]:
+    """Where a record departs from its history. With no history there is nothing to depart from."""
+    if not record.history:
+        return []
+    verifier = _Verifier(record)
+    return [*verifier.damage(), *verifier.header(), *verifier.episodes()]
+
+
+def can_be_adopted(edits: list[OutsideEdit]) -> bool:
+    """Whether only the record was edited, and not the history itself."""
+    return not any(edit.pointer.startswith("/history") for edit in edits)
+
+
+def adopt(ledger: Ledger, stamp: Stamp, why: str | None) -> None:
+    """Take the outside edits into the history, as one amendment."""
+    edits = outside_edits(ledger.record)
+    if not edits:
+        raise RefusedError(_("Nothing was edited outside evalcore."))
+    if not can_be_adopted(edits):
+        raise RefusedError(_("The history itself was edited. Go back to a copy that verifies."))
+    if not (why and why.strip()):
+        raise RefusedError(_("Say why the record was edited outside evalcore."))
+    ledger.refuse_shared_ids()
+    changes = [edit.change for edit in edits if edit.change]
+    parents = sorted(ledger.timeline.heads)
+    fields = {"kind": "ADOPT", "why": why.strip(), "changes": changes, **stamp._asdict()}
+    ledger.apply(Entry(hashed(parents=parents, **fields)))
+
+
+def seal(ledger: Ledger, stamp: Stamp, why: str | None = None) -> None:
+    """Close a record. Its fingerprint vouches for all of it, so it must verify first."""
+    if ledger.timeline.seal:
+        raise RefusedError(_("This record is already sealed."))
+    if outside_edits(ledger.record):
+        raise RefusedError(_("The file was edited outside evalcore. Adopt the edit first."))
+    ledger.commit({}, stamp, kind="SEAL", why=why)

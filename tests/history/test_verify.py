@@ -1,0 +1,118 @@
+import json
+import random
+
+import pytest
+
+from evalcore import Episode, InputError, Ledger, RefusedError
+from evalcore.history.merge import merge
+from evalcore.history.paths import value_at
+from evalcore.history.verify import adopt, outside_edits, seal
+from evalcore.record.validation import pointer, to_record
+from making import STAMP, case, codes, locked, record, trial
+
+OTHER_WORDS = ["FAILURE", "RETRY", "NOT_ASSESSED", "MIN", "HYBRID", "BENCHMARK", "EDIT", "LOCK"]
+
+
+def worked():
+    """Episodes that were there from the start, recorded, amended, imported and merged."""
+    ledger = locked(case()["episodes"])
+    other = Ledger(ledger.record)
+    ledger.add(Episode(**trial("new", extra={"n": 1})), STAMP)
+    ledger.commit({("episodes", "e2", "outcome"): "FAILURE"}, STAMP, why="Fell out")
+    ledger.commit({}, STAMP, kind="IMPORT", episodes=[Episode(**trial("imported"))])
+    other.commit({("episodes", "e2", "outcome"): "TIMEOUT"}, STAMP, why="Late")
+    ledger = Ledger(merge([ledger.record, other.record]))
+    ledger.commit({("plan", "tasks", 0, "episodes"): 7}, STAMP, why="More trials")
+    return ledger.record.dump()
+
+
+def paths(value, path=()):
+    if path:
+        yield path
+    if isinstance(value, (dict, list)):
+        for step in value if isinstance(value, dict) else range(len(value)):
+            yield from paths(value[step], (*path, step))
+
+
+def edited_copies(data, path, rng):
+    old = value_at(data, path)
+    if isinstance(old, str):
+        values = [old + "x", "2026-05-05", *OTHER_WORDS]
+    else:
+        values = [old + rng.randint(1, 9)] if isinstance(old, (int, float)) else []
+    for value in [None, *values]:
+        copy = json.loads(json.dumps(data))
+        holder = value_at(copy, path[:-1])
+        if value is None:
+            del holder[path[-1]]
+        else:
+            holder[path[-1]] = value
+        try:
+            if value != old:
+                yield to_record(copy)
+        except InputError:
+            continue
+
+
+def test_any_single_edited_or_removed_field_is_found():
+    data, rng, tried = worked(), random.Random(1), 0
+    assert outside_edits(to_record(data)) == []
+    for path in paths(data):
+        if path == ("history",):
+            continue  # With none, a manifest is a valid starting point.
+        for copy in list(edited_copies(data, path, rng))[:2]:
+            found = [edit.pointer for edit in outside_edits(copy)]
+            tried += 1
+            assert found, path
+            if path[0] != "history" and len(path) > 2 and path[-1] != "id":
+                assert any(pointer(path).startswith(place) for place in found), (path, found)
+    assert tried > 400
+
+
+def test_an_edit_is_named_with_both_values_and_can_be_adopted():
+    data = worked()
+    data["plan"]["timeLimitS"] = 600
+    new = next(episode for episode in data["episodes"] if episode["id"] == "new")
+    new["durationS"] = 5
+    data["episodes"][0]["notes"] = "typed in"
+    data["episodes"].append(trial("smuggled"))
+    del data["episodes"][4]
+    ledger = Ledger(to_record(data))
+    messages = [edit.message for edit in outside_edits(ledger.record)]
+    assert len(messages) == 5
+    assert "The history says 18.2, but the file says 5.0." in messages
+    assert "Episode 'e5' was removed outside evalcore." in messages
+    assert "EDITED_OUTSIDE" in codes(ledger.record)
+    with pytest.raises(RefusedError, match="Adopt the edit first"):
+        seal(ledger, STAMP)
+
+    adopt(ledger, STAMP, "Corrected in a text editor")
+    assert outside_edits(to_record(ledger.record.dump())) == []
+    assert ledger.timeline.amendments[-1].why == "Corrected in a text editor"
+
+
+@pytest.mark.parametrize("path", [("episodes", "new", "durationS"), ("plan", "timeLimitS")])
+def test_a_later_edit_does_not_bury_an_outside_one(path):
+    data = worked()
+    value_at(data, path[:-1])[path[-1]] = 44
+    ledger = Ledger(to_record(data))
+    ledger.commit({path: 45}, STAMP, why="One more")
+    assert len(outside_edits(ledger.record)) == 1
+    adopt(ledger, STAMP, "Seen")
+    assert outside_edits(ledger.record) == []
+
+
+def test_an_edited_history_cannot_be_adopted():
+    data = worked()
+    data["history"][-1]["why"] = "Another reason"
+    with pytest.raises(RefusedError, match="history itself"):
+        adopt(Ledger(to_record(data)), STAMP, "Please")
+
+
+def test_saving_with_another_json_tool_is_no_edit():
+    text = json.dumps(worked(), sort_keys=True, indent=4).replace(".0,", ",").replace(".0\n", "\n")
+    assert outside_edits(to_record(json.loads(text))) == []
+
+
+def test_a_manifest_with_no_history_verifies():
+    assert outside_edits(record()) == []
