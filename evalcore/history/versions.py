@@ -32,7 +32,7 @@ class PlanVersions:
             self._arrival[name] = next(since, graph.end)
         self._task_places = {task.id: at for at, task in enumerate(record.plan.tasks)}
         self._plans: dict[tuple[int, ...], Plan | None] = {}
-        self._limits: dict[tuple[tuple[int, ...], str | None], Limits] = {}
+        self._limits: dict[tuple[int, str | None], Limits] = {}
 
     def _began(self, episode: Episode) -> int:
         """The operation at which the attempt began, even if it was entered later."""
@@ -43,17 +43,19 @@ class PlanVersions:
 
     def limits_of(self, episode: Episode, task_id: str | None, today: Limits) -> Limits:
         """What the episode is judged by. Specs are today's: one may be added for a violation."""
+        if (plan := self.earlier_plan(episode)) is None:
+            return today
+        if (key := (id(plan), task_id)) not in self._limits:
+            then = self._limits_in(plan, task_id)
+            self._limits[key] = then.changed(safetySpecIds=today.safetySpecIds)
+        return self._limits[key]
+
+    def earlier_plan(self, episode: Episode) -> Plan | None:
+        """The plan that the episode began under, or `None` if that is today's plan."""
         at = self._began(episode)
         known = tuple(a for a in self._amendments if self._graph.before(a, at))
         if len(known) == len(self._amendments):
-            return today
-        if (known, task_id) not in self._limits:
-            plan = self._plan(known, at)
-            then = self._limits_in(plan, task_id) if plan else today
-            self._limits[known, task_id] = then.changed(safetySpecIds=today.safetySpecIds)
-        return self._limits[known, task_id]
-
-    def _plan(self, known: tuple[int, ...], at: int) -> Plan | None:
+            return None
         if known not in self._plans:
             try:
                 self._plans[known] = validate(Plan, self._header.part("plan", at) or {})

@@ -1,0 +1,84 @@
+"""Amendments, the seal, outside edits, and other copies of a record."""
+
+import json
+
+from playwright.sync_api import expect
+
+from driving import choose_file, exported, field, fill, open_record, press, tab
+from evalcore import Ledger
+from evalcore.history.verify import outside_edits
+from evalcore.record.validation import to_record
+from making import STAMP, case, locked
+
+START = locked(case()["episodes"]).record
+
+
+def with_outcome(outcome):
+    ledger = Ledger(START)
+    ledger.commit({("episodes", "e5", "outcome"): outcome}, STAMP, why="Seen again")
+    return ledger.record
+
+
+def give_reason(page, why, button):
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Reason").fill(why)
+    dialog.get_by_label("Your name").fill("reviewer 1")
+    dialog.get_by_role("button", name=button).click()
+
+
+def test_an_amendment_asks_why_and_stands_beside_the_figure(app):
+    open_record(app, START)
+    tab(app, "Episodes")
+    app.locator("a.trial").last.click()
+    fill(app, "/episode/outcome", "SUCCESS")
+    press(app, "Cancel")
+    expect(field(app, "/episode/outcome")).to_have_value("TIMEOUT")
+    fill(app, "/episode/outcome", "SUCCESS")
+    give_reason(app, "It landed in time", "Amend")
+    tab(app, "Results")
+    expect(app.locator(".headline")).to_contain_text("4 of 5 attempts")
+    expect(app.locator(".headline")).to_contain_text("as first recorded: 3/5 (60%)")
+    tab(app, "Export")
+    press(app, "Seal the record")
+    press(app, "Seal")
+    expect(app.locator("#seal")).to_contain_text("Sealed, fingerprint")
+    *_earlier, amendment, seal = exported(app)["history"]
+    assert (amendment["by"], amendment["why"], seal["kind"]) == (
+        "reviewer 1",
+        "It landed in time",
+        "SEAL",
+    )
+
+
+def test_an_outside_edit_is_shown_and_adopted(app):
+    data = START.dump()
+    data["plan"]["timeLimitS"] = 600
+    open_record(app, json.dumps(data).encode())
+    app.get_by_role("link", name="See what changed").click()
+    expect(app.locator("#outside-edits")).to_contain_text("says 60.0, but the file says 600.0")
+    press(app, "Adopt as an amendment")
+    give_reason(app, "Typed into the file", "Adopt")
+    expect(app.get_by_text("The record matches its history.")).to_be_visible()
+    assert outside_edits(to_record(exported(app))) == []
+
+
+def test_an_older_copy_never_overwrites_newer_work(app):
+    open_record(app, START)
+    open_record(app, with_outcome("FAILURE"))
+    choose_file(app, START)
+    expect(app.get_by_text("That file is an older copy.")).to_be_visible()
+    assert exported(app) == with_outcome("FAILURE").dump()
+
+
+def test_two_laptops_are_merged_and_their_conflict_settled(app, ready):
+    open_record(app, with_outcome("FAILURE"))
+    choose_file(app, with_outcome("ABORTED"))
+    press(app, "Merge")
+    expect(app.locator("#status")).to_contain_text("Inconsistent")
+    app.get_by_role("radio", name="Given up").check()
+    press(app, "Settle")
+    give_reason(app, "The log says so", "Settle")
+    expect(app.locator("#status")).to_have_text("Ready for review")
+    app.reload()
+    ready(app)
+    assert exported(app)["episodes"][4]["outcome"] == "ABORTED"
