@@ -18,13 +18,14 @@ function fail(error) {
 }
 
 async function startPython() {
-  const script = unpack("pyscript");
+  const [script, memory, site] = unpack("pyscript", "memory", "site");
+  const [interpreter, pydanticCore, library] = unpack("interpreter", "pydantic-core", "library");
   const parts = {
-    interpreter: unpack("interpreter").then(WebAssembly.compile),
-    pydanticCore: unpack("pydantic-core").then(WebAssembly.compile),
-    memory: unpack("memory"),
-    site: unpack("site"),
-    library: unpack("library"),
+    interpreter: interpreter.then(WebAssembly.compile),
+    pydanticCore: pydanticCore.then(WebAssembly.compile),
+    memory,
+    site,
+    library,
   };
   const url = URL.createObjectURL(new Blob([await script], { type: "text/javascript" }));
   await (await import(url)).run(parts);

@@ -1,4 +1,4 @@
-// A worker that turns one part from Zstandard in base 85 into its bytes: none if it is damaged.
+// A worker that turns each part from Zstandard in base 85 into its bytes: none if it is damaged.
 import { ZSTDDecoder } from "zstddec";
 
 // Python's b85 alphabet, with "." in the place of "<", which could end the element.
@@ -9,30 +9,42 @@ const DIGITS = new Uint8Array(256);
 
 /** Five characters are four bytes. A shorter last group is filled up with the highest digit. */
 function fromBase85(text) {
-  const codes = new Uint8Array(text.length + 4).fill(ALPHABET.charCodeAt(84));
+  const codes = new Uint8Array(text.length + 4).fill(ALPHABET.charCodeAt(84), text.length);
   new TextEncoder().encodeInto(text, codes);
-  const words = new DataView(codes.buffer); // Written over the characters that have been read.
-  for (let from = 0, to = 0; from < text.length; to += 4) {
-    let word = 0;
-    for (let n = 0; n < 5; n++) word = (Math.imul(word, 85) + DIGITS[codes[from++]]) | 0;
-    words.setInt32(to, word);
-  }
+  const groups = Math.ceil(text.length / 5);
+  // In short runs, so that the engine soon optimises the loop.
+  for (let n = 0; n < groups; n += 2048) decodeInPlace(codes, n, Math.min(n + 2048, groups));
   return codes.subarray(0, Math.floor((text.length * 4) / 5));
 }
 
+function decodeInPlace(codes, first, end) {
+  for (let from = first * 5, to = first * 4; to < end * 4; from += 5) {
+    const high = (DIGITS[codes[from]] * 85 + DIGITS[codes[from + 1]]) * 85 + DIGITS[codes[from + 2]];
+    const low = DIGITS[codes[from + 3]] * 85 + DIGITS[codes[from + 4]];
+    const word = (Math.imul(high, 85 * 85) + low) | 0;
+    codes[to++] = word >> 24;
+    codes[to++] = word >> 16;
+    codes[to++] = word >> 8;
+    codes[to++] = word;
+  }
+}
+
 // The decoder fetches its wasm from a data: address, and the page's policy allows no fetch at all.
-self.fetch = async (address) =>
-  new Response(Uint8Array.from(atob(address.split(",")[1]), (byte) => byte.charCodeAt(0)));
+self.fetch = async (address) => {
+  const text = atob(address.slice(address.indexOf(",") + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return { arrayBuffer: () => bytes };
+};
 const decoder = new ZSTDDecoder();
 const ready = decoder.init();
 
-onmessage = async ({ data }) => {
-  await ready;
+onmessage = async ({ data, ports: [reply] }) => {
   let bytes = new Uint8Array();
   try {
+    await ready;
     bytes = decoder.decode(fromBase85(data));
   } finally {
-    postMessage(bytes, [bytes.buffer]);
-    close();
+    reply.postMessage(bytes, [bytes.buffer]);
   }
 };

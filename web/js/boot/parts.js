@@ -2,8 +2,6 @@
 
 export class DamagedFile extends Error {}
 
-const decoder = URL.createObjectURL(new Blob([DECODER_SOURCE], { type: "text/javascript" }));
-
 /** Resolves once something follows the element, which shows that all of it has been read. */
 function whenRead(selector) {
   return new Promise((resolve) => {
@@ -17,11 +15,20 @@ function whenRead(selector) {
   });
 }
 
-/** The bytes of one part. Call it while the file is still being read. */
-export async function unpack(name) {
-  const worker = new Worker(decoder);
-  worker.postMessage((await whenRead(`[data-part="${name}"]`)).textContent);
-  const { data } = await new Promise((resolve) => (worker.onmessage = resolve));
+async function unpackIn(worker, name) {
+  const { textContent } = await whenRead(`[data-part="${name}"]`);
+  const { port1, port2 } = new MessageChannel();
+  worker.postMessage(textContent, [port2]);
+  const { data } = await new Promise((resolve) => (port1.onmessage = resolve));
   if (!data.length) throw new DamagedFile(`The part "${name}" cannot be unpacked.`);
   return data;
+}
+
+/** A promise of the bytes of each part, from one worker. Call it while the file is being read. */
+export function unpack(...names) {
+  const source = new Blob([DECODER_SOURCE], { type: "text/javascript" });
+  const worker = new Worker(URL.createObjectURL(source));
+  const parts = names.map((name) => unpackIn(worker, name));
+  Promise.allSettled(parts).then(() => worker.terminate());
+  return parts;
 }
