@@ -6,6 +6,8 @@ from hashlib import sha256
 from math import isclose
 from typing import Any, NamedTuple
 
+from pydantic_core import to_jsonable_python
+
 from evalcore.archive.contents import EPISODES, evidence_in, figures_of
 from evalcore.archive.packing import PAYLOAD
 from evalcore.archive.unpacking import FIGURES, Bag, Fault
@@ -14,9 +16,8 @@ from evalcore.errors import InputError
 from evalcore.evidence.inventory import FAULTS, Inventory, Standing, counted
 from evalcore.evidence.tables import standings_tables
 from evalcore.history.section import PROOF_CAVEAT, fingerprints
-from evalcore.history.verify import outside_edits
+from evalcore.history.verify import differences, outside_edits
 from evalcore.i18n import N_, _
-from evalcore.record.operation import Path
 from evalcore.record.validation import parse_json, pointer, quoted
 from evalcore.writers.formats import WRITERS
 from evalcore.writers.tables import Table
@@ -64,24 +65,17 @@ def _hashes(bag: Bag) -> Check:
     return _check("archive", _("Archive"), success, problems, files=len(bag.entries))
 
 
-def _differences(stated: Any, computed: Any, path: Path = ()) -> Iterator[Problem]:
-    if isinstance(stated, dict) and isinstance(computed, dict):
-        for key in computed | stated:
-            yield from _differences(stated.get(key), computed.get(key), (*path, key))
-    elif isinstance(stated, list) and isinstance(computed, (list, tuple)):
-        for at in range(max(len(stated), len(computed))):
-            pair = (items[at] if at < len(items) else None for items in (stated, computed))
-            yield from _differences(next(pair), next(pair), (*path, at))
-    elif stated != computed:
+def _differences(stated: Any, computed: Any) -> Iterator[Problem]:
+    for change in differences(stated, to_jsonable_python(computed), (FIGURES,)):
         # The last digit of a square root or a logarithm may differ between machines.
-        numbers = isinstance(stated, float) and isinstance(computed, float)
-        if not (numbers and isclose(stated, computed, rel_tol=1e-9, abs_tol=1e-12)):
+        numbers = isinstance(change.old, float) and isinstance(change.new, float)
+        if not (numbers and isclose(change.old, change.new, rel_tol=1e-9, abs_tol=1e-12)):
             message = _(
                 "The archive says %(stated)s, but the record gives %(computed)s.",
-                stated=quoted(stated),
-                computed=quoted(computed),
+                stated=quoted(change.old),
+                computed=quoted(change.new),
             )
-            yield Problem(FIGURES + pointer(path), message)
+            yield Problem(pointer(change.path).lstrip("/"), message)
 
 
 def _figures(bag: Bag, assessment: Assessment) -> Check:

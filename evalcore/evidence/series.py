@@ -17,7 +17,7 @@ from evalcore.record.validation import parse_json, quoted
 
 ENDINGS = ("csv", "tsv", "jsonl", "ndjson")
 
-_JSON_START = re.compile(r"\s*(?:\{|\[\s*[\d{\]])")
+_LOOKS_LIKE_JSON = re.compile(r'\A\s*(?:\{|\[\s*[\d{\]])|^\{"', re.MULTILINE)
 _UNIT = re.compile(r"(.*\S) ?[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -147,7 +147,7 @@ def read_series(data: bytes, known: Known, decimal: str | None = None) -> Series
     `decimal`, "comma" or "point", decides a column that does not show its decimal mark.
     """
     text = decode(data)
-    if _JSON_START.match(text):
+    if _LOOKS_LIKE_JSON.search(text[:1000]):
         return _json_series(text)
     grid = text_grid(text, known)
     damage = _("The last row is cut off.") if grid.ends_short else None

@@ -97,11 +97,13 @@ class Telemetry:
         return columns_for(spec, list(headers))
 
     def _specs(self, at: int) -> list[SafetySpec]:
-        """The specs that applied when the episode began."""
+        """The specs that apply to an episode, each as it stood when the episode began."""
         assessment = self._assessment
         episode = assessment.record.episodes[at]
         then = assessment.versions.earlier_plan(episode) if assessment.versions else None
-        specs = {spec.id: spec for spec in (then or assessment.record.plan).safetySpecs}
+        specs = {spec.id: spec for spec in assessment.record.plan.safetySpecs}
+        if then:
+            specs |= {s.id: s for s in then.safetySpecs if s.bound and s.limit is not None}
         ids = assessment.limits_of(episode).safetySpecIds
         return [specs.get(name) or SafetySpec(id=name) for name in ids]
 

@@ -92,9 +92,18 @@ def _timings(series: Series, name: str, unit: str | None) -> Sequence[float | No
     return [value and round(value * MS_IN[unit], 9) for value in values]
 
 
+def _one_spelling(labels: list[str]) -> list[str]:
+    """Labels that differ only in case or spacing, all as the first of them is spelt."""
+    first: dict[str, str] = {}
+    spelt = {
+        text: first.setdefault(plain(text).rstrip("."), text) for text in dict.fromkeys(labels)
+    }
+    return list(map(spelt.__getitem__, labels))
+
+
 def _split(series: Series, timings: Sequence[float | None]) -> dict[str, Sequence[float | None]]:
     columns = (series.texts(name) for name in series.names if _CONDITIONS.fullmatch(squashed(name)))
-    varying = [column for column in columns if len(set(column)) > 1]
+    varying = [column for column in map(_one_spelling, columns) if len(set(column)) > 1]
     if not varying:
         return {"": timings}
     groups = defaultdict(list)

@@ -68,7 +68,7 @@ def test_a_call_with_no_timing_stays_in_the_denominator():
 
 
 def test_policies_and_placements_are_never_pooled():
-    text = "policy,placement,latency_ms\na,edge,10\na,cloud,90\na,edge,20\n"
+    text = "policy,placement,latency_ms\na,edge,10\na,cloud,90\nA,Edge.,20\n"
     assert [(t["name"], t["calls"]) for t in figures(text)] == [("edge", 2), ("cloud", 1)]
 
 
@@ -81,6 +81,7 @@ def test_policies_and_placements_are_never_pooled():
         ("call,latency_ms\n1,5\n2,fast\n", "Row 3, column latency_ms: 'fast' is not a number"),
         ("12\n13\n14\n", "The first row must name the columns"),
         ("call,latency_ms\n", "empty"),
+        ('# cell 2\n{"latency_ms":5}\n', "Line 1: This is not valid JSON"),
         ('{"latency_ms":5}\n{"latency_ms":', "Line 2"),
     ],
 )

@@ -22,8 +22,10 @@ from web.evidence.blobs import pieces
 class Folder:
     """The browser's handles to some files, and what has been learnt of them."""
 
-    def __init__(self, blobs: Mapping[EvidenceFile, Any]) -> None:
+    def __init__(self, blobs: Mapping[EvidenceFile, Any], *, filtered: bool = False) -> None:
         self.blobs = blobs
+        self.filtered = filtered
+        """Whether the browser may have left out files for their names."""
         self.files = sorted(blobs, key=lambda file: file.path)
         self.hashes: dict[str, str] = {}
         self.chosen: dict[str, int | None] = {}
@@ -112,9 +114,9 @@ async def take(app: App, event: Event) -> None:
         for path, blob in by_path.items()
         if not any(map(is_clutter, path.split("/")[1:] or [path]))
     }
-    if not blobs:
-        raise InputError(_("The folder has no files."))
-    replace_folder(app, Folder(blobs))
+    if not blobs and "filtered" not in event.data:
+        raise InputError(_("The folder is empty, or cannot be read."))
+    replace_folder(app, Folder(blobs, filtered="filtered" in event.data))
     if "stay" not in event.data:
         await app.go("evidence.screen")
 

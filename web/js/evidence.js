@@ -1,17 +1,28 @@
 // What evidence needs of the browser: the files under a dropped folder, and video.
 
-async function filesUnder(entry) {
-  if (entry.name.startsWith(".")) return [];
-  if (entry.isFile) {
-    const file = await new Promise((resolve) => entry.file(resolve, () => resolve(null)));
-    const path = { value: entry.fullPath.slice(1) }; // As a folder picker gives it.
-    return file ? [Object.defineProperty(file, "webkitRelativePath", path)] : [];
+// Chromium lets a page on a disk read a dropped folder only through handles, not entries. Handles
+// leave out the names that Windows would refuse.
+const BY_HANDLE = location.protocol === "file:" && "getAsFileSystemHandle" in DataTransferItem.prototype;
+const handleOf = (item) => (BY_HANDLE ? item.getAsFileSystemHandle() : item.webkitGetAsEntry());
+const fileOf = (handle) => handle.getFile?.() ?? new Promise((...settle) => handle.file(...settle));
+
+async function* childrenOf(handle) {
+  if (handle.values) return yield* handle.values();
+  const reader = handle.createReader();
+  for (let batch; (batch = await new Promise((resolve) => reader.readEntries(resolve))).length; ) yield* batch;
+}
+
+/** Each file with its path, as a folder picker gives it. */
+async function filesUnder(handle, above = "") {
+  const path = above + handle.name;
+  if (handle.isFile || handle.kind === "file") {
+    return [Object.defineProperty(await fileOf(handle), "webkitRelativePath", { value: path })];
   }
-  const reader = entry.createReader();
-  const next = () => new Promise((resolve) => reader.readEntries(resolve, () => resolve([])));
   const found = [];
-  for (let batch; (batch = await next()).length; ) found.push(...(await Promise.all(batch.map(filesUnder))));
-  return found.flat();
+  for await (const child of childrenOf(handle)) {
+    if (!child.name.startsWith(".")) found.push(filesUnder(child, `${path}/`));
+  }
+  return (await Promise.all(found)).flat();
 }
 
 // data-evidence="any" takes every drop, and "media" only folders and videos.
@@ -19,12 +30,14 @@ document.addEventListener("drop", async (event) => {
   const target = document.querySelector("[data-evidence]");
   const files = [...event.dataTransfer.files];
   if (!target || !files.length) return;
-  const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-  const folders = entries.some((entry) => entry.isDirectory);
+  const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
+  const folders = items.some((item) => item.webkitGetAsEntry()?.isDirectory);
   const videos = files.every((file) => file.type.startsWith("video/"));
   if (target.dataset.evidence !== "any" && !folders && !videos) return;
   event.preventDefault();
-  target.files = folders ? (await Promise.all(entries.map(filesUnder))).flat() : files;
+  const walk = async (item) => filesUnder(await handleOf(item));
+  target.files = folders ? await Promise.all(items.map(walk)).then((all) => all.flat(), () => []) : files;
+  target.toggleAttribute("data-filtered", folders && BY_HANDLE);
   target.dispatchEvent(new Event("change", { bubbles: true }));
   delete target.files;
 }, { capture: true });
