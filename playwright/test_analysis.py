@@ -30,12 +30,12 @@ def test_the_planner_answers_and_fills_in_nothing(app):
     tab(app, "Plan")
     app.get_by_text("How many trials?").click()
     form = app.locator("#planner-difference")
-    expect(form.get_by_label("Success of one policy")).to_have_value("")
-    form.get_by_label("Success of one policy").fill("50")
-    form.get_by_label("Success of the other").fill("80")
+    expect(form.get_by_label("First policy")).to_have_value("")
+    form.get_by_label("First policy").fill("50")
+    form.get_by_label("Second policy").fill("80")
     form.get_by_role("button").click()
     expect(form.locator("td:nth-child(2)")).to_have_text(["44", "46", "66"])
-    form.get_by_label("Success of the other").fill("0.8")
+    form.get_by_label("Second policy").fill("0.8")
     form.get_by_role("button").click()
     expect(app.locator(".notice")).to_contain_text("write 80% or 0.8%")
     expect(form.locator("table")).to_have_count(0)
@@ -64,7 +64,7 @@ def test_a_hypothesis_on_a_cell_is_written_and_measured(app):
     expect(app.locator(".analysis .callout")).to_contain_text("Watching needs")
     tab(app, "Results")
     expect(app.locator("#hypotheses tbody")).to_contain_text("<b>b</b> wins")
-    expect(app.locator("#hypotheses tbody")).to_contain_text("Supported10/10 (100%) against 0/10")
+    expect(app.locator("#hypotheses tbody")).to_contain_text("Supported 10/10 (100%) against 0/10")
     expect(app.locator("#comparison")).to_contain_text("“b” succeeds more often than “a”")
     app.locator("#comparison").get_by_role("link", name="20/20").click()
     expect(app.locator("h1")).to_contain_text("20")
@@ -87,6 +87,23 @@ def test_one_policy_shows_no_comparison_until_another_record_is_chosen(app):
     expect(panel).to_contain_text("The records differ in mode")
     app.get_by_role("checkbox", name="sim.json").click()
     expect(panel).not_to_contain_text("sim.json")
+
+
+def test_the_deciding_press_says_so_and_names_nobody_while_blind(app):
+    day = Day(blinding="ALIASES").play("0" * 7, "1" * 7)
+    new_is_first = day.policy[day.slots[14].id] == "new"
+    open_record(app, (day.play("-", "1") if new_is_first else day.play("0", "-")).record)
+    tab(app, "Record")
+    expect(app.locator("#watch")).to_have_text("Keep going Pairs judged: 7 of 20.")
+    app.keyboard.press("Space")
+    expect(app.locator("#state")).to_have_text("Under way")
+    app.wait_for_timeout(700)  # The guard against a bouncing pedal.
+    app.locator("#deck").get_by_role(
+        "button", name="Failure" if new_is_first else "Success"
+    ).click()
+    expect(app.locator("#watch")).to_have_text(
+        "Decided, you may stop One policy was found better at pair 8."
+    )
 
 
 def test_with_codes_the_keys_holder_asks_and_the_key_is_not_kept(app, python):

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from evalcore.compare.arms import Arm
 from evalcore.compare.comparability import kind_of
-from evalcore.compare.terms import terms_of
+from evalcore.compare.terms import has_ended, terms_of
 from evalcore.compare.watch import Watch, read
 from evalcore.i18n import _
 from evalcore.stats.differences import fisher, mcnemar, newcombe, tango
@@ -126,7 +126,7 @@ def _within_one_record(a: Arm, b: Arm) -> Contrast:
         return Contrast(
             a, b, _("Watching no longer holds, so only all the planned trials can decide.")
         )
-    stopped = short and bool(assessment.record.run.countReason or assessment.timeline.seal)
+    stopped = short and has_ended(assessment)
     watch = read(assessment).watch if terms.analysis.watch or stopped else None
     scheduled = watch and {a.policy.id, b.policy.id} == {watch.a, watch.b}
     if watch and scheduled and (terms.analysis.watch or watch.test.pairs == run):

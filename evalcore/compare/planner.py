@@ -26,10 +26,10 @@ class Input(NamedTuple):
 
 
 INPUTS = {
-    "first": Input(N_("Success of one policy (%)")),
-    "second": Input(N_("Success of the other (%)")),
+    "first": Input(N_("First policy (%)")),
+    "second": Input(N_("Second policy (%)")),
     "power": Input(N_("Chance to find it (%)"), (50, 99), 100 * POWER),
-    "alpha": Input(N_("Risk of a false winner (%)"), (0.01, 50), 100 * ALPHA),
+    "alpha": Input(N_("False winners (%)"), (0.01, 50), 100 * ALPHA),
     "rate": Input(N_("Expected success (%)")),
     "margin": Input(N_("Margin (± points)"), (0.1, 50)),
     "bound": Input(N_("Failure rate at most (%)"), (0.001, 99)),
@@ -132,7 +132,7 @@ def needs_table(needs: list[Need]) -> Table:
 
 
 QUESTIONS = {
-    "difference": (N_("Tell two policies apart"), ("first", "second", "power", "alpha")),
+    "difference": (N_("Tell two success rates apart"), ("first", "second", "power", "alpha")),
     "margin": (N_("Measure one rate"), ("rate", "margin")),
     "bound": (N_("Bound a failure rate"), ("bound",)),
 }

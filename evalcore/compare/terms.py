@@ -101,6 +101,11 @@ def _terms(assessment: Assessment) -> Terms:
     return Terms(analysis, pairs, obstacle)
 
 
+def has_ended(assessment: Assessment) -> bool:
+    """Whether the run was stopped with a reason, or sealed."""
+    return bool(assessment.record.run.countReason or assessment.timeline.seal)
+
+
 def method_key(assessment: Assessment) -> tuple[str, ...]:
     """A key that changes whenever a locked record's method does."""
     timeline = assessment.timeline

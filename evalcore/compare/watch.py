@@ -8,7 +8,7 @@ from evalcore.capability.progress import progress_of
 from evalcore.cell.schedule import Slot, is_blind, schedule
 from evalcore.checks.assessment import Assessment
 from evalcore.compare.arms import may_be_rerun, stand_in
-from evalcore.compare.terms import Terms, asks_to_watch, method_key, terms_of
+from evalcore.compare.terms import Terms, asks_to_watch, has_ended, method_key, terms_of
 from evalcore.errors import RefusedError
 from evalcore.i18n import _
 from evalcore.stats.betting import Betting
@@ -179,6 +179,7 @@ class Reading(NamedTuple):
     state: State
     terms: Terms
     watch: Watch | None = None
+    ended: bool = False
 
     def to_json(self) -> dict[str, Any]:
         """The reading as `compare --json` gives it. While blind it favours nobody."""
@@ -219,9 +220,9 @@ def read(assessment: Assessment, key: Mapping[str, str] | None = None) -> Readin
     if coded and not key:
         return Reading("KEY_NEEDED", terms)
     watch = Watch(assessment, key) if coded else _followed(assessment)
-    if watch.decided_at:
-        return Reading("DECIDED", terms, watch)
-    return Reading("UNDECIDED" if watch.test.pairs == terms.pairs else "KEEP_GOING", terms, watch)
+    ended = watch.test.pairs == terms.pairs or has_ended(assessment)
+    state: State = "DECIDED" if watch.decided_at else "UNDECIDED" if ended else "KEEP_GOING"
+    return Reading(state, terms, watch, ended)
 
 
 def read_with_key(assessment: Assessment, key_file: bytes) -> Reading:

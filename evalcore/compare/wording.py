@@ -11,10 +11,10 @@ from evalcore.i18n import N_, _
 from evalcore.stats.wilson import Interval
 from evalcore.writers.wording import NOTHING, number, percent
 
-STATES = {
+_STATES = {
     "KEEP_GOING": N_("Keep going"),
     "DECIDED": N_("Decided, you may stop"),
-    "UNDECIDED": N_("Undecided after all planned pairs"),
+    "UNDECIDED": N_("Undecided"),
     "WITHHELD": N_("Withheld until the raters agree"),
     "KEY_NEEDED": N_("Only the key's holder can ask"),
     "VOID": N_("Not watched"),
@@ -64,7 +64,7 @@ def p_text(p: float | None) -> str:
     return "<0.001" if p < 0.001 else number(round(p, 3))
 
 
-def loser(contrast: Contrast) -> Arm:
+def _loser(contrast: Contrast) -> Arm:
     """The policy that is not ahead."""
     return contrast.a if contrast.ahead is contrast.b else contrast.b
 
@@ -93,23 +93,23 @@ def _of_two(contrast: Contrast) -> str:
         "“%(winner)s” succeeds more often than “%(loser)s”: %(lead)s points "
         "(95%% interval %(range)s).",
         winner=contrast.winner.label,
-        loser=loser(contrast).label,
+        loser=_loser(contrast).label,
         lead=points(sign * contrast.difference),
         range=points_span((low, high)),
     )
 
 
 def _of_several(comparison: Comparison) -> Iterator[str]:
-    beaten: dict[Arm, list[str]] = {arm: [] for arm in comparison.ranked}
+    beaten: dict[Arm, set[Arm]] = {arm: set() for arm in comparison.ranked}
     for contrast in comparison.contrasts:
         if contrast.winner:
-            beaten[contrast.winner].append(loser(contrast).label)
+            beaten[contrast.winner].add(_loser(contrast))
     for arm, losers in beaten.items():
         if losers:
             yield _(
-                "“%(winner)s” succeeds more often than: %(losers)s.",
+                "“%(winner)s” succeeds more often than %(losers)s.",
                 winner=arm.label,
-                losers=", ".join(losers),
+                losers=", ".join(f"“{other.label}”" for other in beaten if other in losers),
             )
     if undecided := [one for one in comparison.contrasts if one.test and not one.winner]:
         yield _(
@@ -120,6 +120,13 @@ def _of_several(comparison: Comparison) -> Iterator[str]:
         )
     for reason in dict.fromkeys(one.reason for one in comparison.contrasts if one.reason):
         yield _("Some comparisons have no verdict. %(reason)s", reason=reason)
+
+
+def watch_title(reading: Reading) -> str:
+    """The state of the watched comparison. Once the run has ended, it gives no advice."""
+    return (
+        _("Decided") if reading.state == "DECIDED" and reading.ended else _(_STATES[reading.state])
+    )
 
 
 def watch_detail(reading: Reading) -> str:
@@ -144,7 +151,7 @@ def watch_detail(reading: Reading) -> str:
 
 def watch_line(reading: Reading) -> str:
     """The watched comparison in one line."""
-    state, detail = _(STATES[reading.state]), watch_detail(reading)
+    state, detail = watch_title(reading), watch_detail(reading)
     return _("Watched comparison: %(state)s. %(detail)s", state=state, detail=detail).strip()
 
 
@@ -157,6 +164,8 @@ def cautions(comparison: Comparison) -> Iterator[str]:
     tested = [one for one in comparison.contrasts if one.test]
     if tested and comparison.differences:
         yield _("The conditions differed, which may explain a difference in success.")
+    if tested and any(source.assessment.status == "INCONSISTENT" for source in comparison.sources):
+        yield _("A record contradicts itself. Read its findings before you rely on this.")
     fixed = {arm for one in tested if one.test != "BETTING" for arm in (one.a, one.b)}
     if any(map(_is_short, fixed)):
         yield _(

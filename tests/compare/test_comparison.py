@@ -126,7 +126,7 @@ def test_three_policies_get_holm_and_letters():
         "c": "ab",
         "a": "b",
     }
-    assert verdicts(comparison)[0] == "“b” succeeds more often than: a."
+    assert verdicts(comparison)[0] == "“b” succeeds more often than “a”."
     assert "Holm" in " ".join(method(comparison))
 
 
@@ -157,6 +157,11 @@ def test_a_fixed_size_test_on_an_unfinished_run_says_so():
     plan = {"tasks": [{"id": "cube", "episodes": 30}]}
     run = run_of(trials("a", "10"), trials("b", "11"), plan=plan)
     assert verdicts(compared(run))[-1].startswith("Fewer trials were run than planned.")
+
+
+def test_a_verdict_from_a_record_that_contradicts_itself_says_so():
+    run = run_of(trials("a", "10"), trials("b", "11"), run={"mode": "SIMULATION"})
+    assert verdicts(compared(run))[-1].startswith("A record contradicts itself.")
 
 
 def test_one_policy_has_nothing_to_say():

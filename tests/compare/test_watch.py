@@ -11,6 +11,7 @@ from evalcore.compare.comparison import comparison_of
 from evalcore.compare.tables import tables
 from evalcore.compare.watch import Watch, read, read_with_key
 from evalcore.compare.wording import verdicts, watch_line
+from evalcore.history.merge import merge
 from evalcore.stats.betting import Betting
 from making import STAMP
 
@@ -48,6 +49,20 @@ def test_after_an_early_stop_only_the_anytime_interval_is_shown():
     assert (found.ci95, found.p) == (test.interval(), test.p)
     assert [len(table.rows) for table in tables(comparison_of(day.assessment))] == [2, 1]
     assert compared(day.record, Day().play("1", "1").record).contrasts[0].test == "BETTING"
+
+
+def test_a_run_that_has_ended_is_given_no_advice():
+    for day, title in ((Day().play("0", "1"), "Undecided."), (decided(), "Decided.")):
+        day.stop()
+        assert title in watch_line(read(day.assessment))
+
+
+def test_two_laptops_pairs_count_in_the_schedules_order_once_merged():
+    first, second = Day().play("0" * 4, "1" * 4), Day()
+    second.played = 4
+    assert judged(second.play("1" * 3, "0" * 3)) == []
+    merged = merge([second.record, first.record])
+    assert read(Assessment(merged)).watch.differences == [1] * 4 + [-1] * 3
 
 
 def test_a_shuffled_run_that_stops_early_unwatched_gets_the_anytime_interval_too():
@@ -92,6 +107,13 @@ def test_a_rig_error_waits_for_its_rerun_only_if_the_plan_allows_one():
     assert judged(day) == []
     day.rerun("new-1", "1")
     assert judged(day) == [0, 0]
+
+
+def test_allowing_reruns_after_an_error_does_not_replace_it():
+    day = Day(analysis=None).play("11", "E1")
+    day.amend("plan", "rerunErrors", to=True)
+    day.rerun("new-1", "1")
+    assert (contrast(day).pairs, contrast(day).difference) == (2, -0.5)
 
 
 def test_following_changes_gives_what_reading_afresh_gives():

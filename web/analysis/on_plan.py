@@ -1,6 +1,9 @@
 """How results will be read: coverage factors, hypotheses, watching, and the trials needed."""
 
+from itertools import count
 from typing import Any
+
+from js import browser
 
 from evalcore.checks.method import needs_trials
 from evalcore.compare import planner
@@ -52,8 +55,9 @@ async def _relabel(app: App, names: list[str], factors: dict[str, str]) -> None:
     scenes = app.record.plan.scenes
     places = {scene.id: at for at, scene in enumerate(scenes)}
     edits: dict[Path, Any] = {}
+    free = count(len(scenes))
     for name in dict.fromkeys(names):
-        at = places.setdefault(name, len(places))
+        at = places[name] if name in places else next(free)
         before = (scenes[at].factors or {}) if at < len(scenes) else {}
         after = {factor: level for factor, level in (before | factors).items() if level} or None
         if at >= len(scenes):
@@ -70,7 +74,7 @@ async def set_factors(app: App, event: Event) -> None:
         if name not in planned:
             raise InputError(_("No task has a scene %(name)s.", name=quoted(name)))
     await _relabel(app, names, forms.values(event.form, Scene, ["factors"]).get("factors", {}))
-    event.element.reset()
+    browser.dom.reset(event.element)
 
 
 @action

@@ -6,7 +6,7 @@ from evalcore.compare.comparison import comparison_of
 from evalcore.compare.hypotheses import hypotheses_table
 from evalcore.compare.terms import analysis_of
 from evalcore.compare.watch import read_with_key
-from evalcore.compare.wording import STATES, watch_detail
+from evalcore.compare.wording import watch_detail, watch_title
 from evalcore.i18n import _
 from web import host
 from web.analysis.panel import shown
@@ -36,4 +36,4 @@ async def ask_with_key(app: App, event: Event) -> None:
     """Tell the key's holder whether to go on. Neither the key nor the answer is kept."""
     for file in event.files[:1]:
         reading = read_with_key(app.assessment, await host.read_file(file))
-        await app.ask(_(STATES[reading.state]), watch_detail(reading), buttons={"ok": _("Close")})
+        await app.ask(watch_title(reading), watch_detail(reading), buttons={"ok": _("Close")})
