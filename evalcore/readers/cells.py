@@ -6,7 +6,7 @@ gives the parser for its cells. A parser gives `None` for a cell that says "no v
 """
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from datetime import datetime
 from math import isfinite
 from unicodedata import normalize
@@ -26,9 +26,13 @@ SECONDS_IN = {
     **dict.fromkeys(("h", "hr", "hrs", "hour", "hours", "std", "stunden", "horas", "小時"), 3600.0),
 }
 
+EITHER = "?"
+"""As a decimal mark: even a point cannot be taken for granted."""
+
 _PADDING = re.compile(r"[\s'’]|^(?:us|nt)?[$€£¥]|[$€£¥]$")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 _MARK_SHOWN = re.compile(r"([.,])(?:\d{1,2}|\d{4,})(?![\d.,])|(?<![\d.,])(?:0|\d{4,})([.,])\d")
+_BARE_NUMBER = re.compile(r" ?-?\d+[.,]\d+ ?")
 _ROUNDED = re.compile(r"[+-]?\d(?:[.,]\d+)?e\+?\d+")
 _CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)(?: ?min)?")
 _WHOLE_MINUTES = re.compile(r"\d+:\d\d:00")
@@ -50,10 +54,8 @@ def _number(text: str, mark: str | None) -> float:
         digits = f"{re.sub('[.,]', '', head)}.{tail}" if _THOUSANDS.fullmatch(head) else ""
     elif grouped := _THOUSANDS.fullmatch(digits):
         once = digits.count(grouped[1]) == 1
-        if once and grouped[1] == "," and mark is None:
-            message = _(
-                "The comma in %(value)s may mark decimals or thousands.", value=quoted(text)
-            )
+        if once and (mark == EITHER or (mark is None and grouped[1] == ",")):
+            message = _("%(value)s may have decimals or thousands.", value=quoted(text))
             raise AmbiguousError(message, "decimal")
         if not once or grouped[1] != (mark or "."):
             digits = digits.replace(grouped[1], "")
@@ -73,9 +75,17 @@ def decimal_mark(texts: Collection[str]) -> str | None:
     """
     joined = "\n".join(texts)
     if "," not in joined:
-        return "."
+        return "." if _MARK_SHOWN.search(joined) else None
     marks = {first or second for first, second in _MARK_SHOWN.findall(joined)}
     return marks.pop() if len(marks) == 1 else None
+
+
+def mark_of_file(cells: Iterable[str], separator: str) -> str | None:
+    """The decimal mark that some cells of a file show, for its columns that show none."""
+    if separator == ",":
+        return None
+    shown = decimal_mark([cell for cell in cells if _BARE_NUMBER.fullmatch(cell)])
+    return shown or (EITHER if separator == ";" else None)
 
 
 def _parser(
@@ -84,7 +94,12 @@ def _parser(
     mark = decimal_mark(texts) or mark
 
     def parse_cell(text: str) -> float | None:
-        if quick and mark == "." and len(text) < 99 and text.replace(".", "", 1).isdecimal():
+        if (
+            quick
+            and mark in (".", None)
+            and len(text) < 99
+            and text.replace(".", "", 1).isdecimal()
+        ):
             return float(text)
         text = plain(text)
         return None if text in NO_VALUE else parse(text, mark)

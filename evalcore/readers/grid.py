@@ -19,6 +19,7 @@ from typing import TypeVar
 from evalcore.errors import InputError
 from evalcore.i18n import N_, _
 from evalcore.limits import MAX_EPISODES, MAX_TEXT
+from evalcore.readers.cells import mark_of_file
 from evalcore.readers.reading import LeftOut
 from evalcore.readers.text import decode
 
@@ -50,7 +51,7 @@ class Grid:
     """The number of each row."""
     left_out: list[LeftOut] = field(default_factory=list)
     decimal: str | None = None
-    """The decimal mark that the kind of file implies."""
+    """The decimal mark for columns that show none."""
     ends_short: bool = False
     """The last row has fewer cells than the header, as in a file that was cut off."""
 
@@ -225,7 +226,11 @@ def text_grid(text: str, known: Known = lambda _header: False) -> Grid:
     """The table in separated text."""
     separator = _separator(text[:_HEAD], known)
     rows = _records(_lines(text), text[:_HEAD], separator)
-    return grid_of(rows, known, "," if separator == ";" else None)
+    grid = grid_of(rows, known)
+    grid.decimal = mark_of_file(
+        (cell for each in grid.columns for cell in each[:_BATCH]), separator
+    )
+    return grid
 
 
 def read_grid(data: bytes, known: Known = lambda _header: False) -> Grid:

@@ -5,14 +5,15 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from evalcore.i18n import N_
 from evalcore.readers.options import Mapped, Options
 from evalcore.record import Record, Source
 from evalcore.record.validation import validate
 
 # The kinds of file. Those of other tools are their names.
 MANIFEST = "manifest"
-EPISODES_CSV = "episodes CSV"
-SHEET = "sheet"
+EPISODES_CSV = N_("Episodes CSV")
+SHEET = N_("Sheet")
 INSPECT_ROBOTS = "Inspect Robots"
 LEROBOT = "LeRobot"
 VLA_EVAL = "vla-eval"

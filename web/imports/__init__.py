@@ -1,0 +1,1 @@
+"""Bringing in sheets and logs, with a preview before anything changes."""
