@@ -8,6 +8,7 @@ paints a frame. The browser is already running. The logs are invented, in that t
 
 import argparse
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -94,11 +95,15 @@ def seconds_to_paint(browser: Browser, tool: str, log: Path) -> tuple[float, flo
     """The seconds that the tool takes to write its report, and that the browser takes to paint."""
     report = log.with_name(f"{tool}.html")
     command = [str(Path(sys.executable).with_name(tool)), COMMANDS[tool], str(log)]
+    # An installed package has its bytecode, which a checkout may lack.
+    caching = {"PYTHONPYCACHEPREFIX": str(log.with_name("bytecode")), "PYTHONDONTWRITEBYTECODE": ""}
     with browser.new_context() as profile:
         tab = profile.new_page()
         tab.evaluate(PAINTED)
         start = time.perf_counter()
-        subprocess.run([*command, "-o", str(report)], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [*command, "-o", str(report)], check=True, capture_output=True, env=os.environ | caching
+        )
         written = time.perf_counter()
         tab.goto(report.as_uri(), timeout=600_000)
         tab.evaluate(PAINTED)
@@ -106,10 +111,13 @@ def seconds_to_paint(browser: Browser, tool: str, log: Path) -> tuple[float, flo
 
 
 def measure(trials: int, rounds: int, seed: int) -> dict[str, list[tuple[float, float]]]:
-    """Each tool's times. They take turns, so that other load falls on both alike."""
+    """Each tool's times. After a warm-up they take turns, so that other load falls on both."""
     times: dict[str, list[tuple[float, float]]] = {tool: [] for tool in COMMANDS}
     with scratch() as folder, sync_playwright() as driver, launch_chromium(driver) as browser:
         log = folder / "log.json"
+        log.write_bytes(invented_log(100, seed))
+        for tool in COMMANDS:
+            seconds_to_paint(browser, tool, log)
         log.write_bytes(invented_log(trials, seed))
         for _ in range(rounds):
             for tool in COMMANDS:
@@ -123,16 +131,13 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     args, seed = parser.parse_args(), fresh_seed()
     for trials in args.trials:
+        print(f"{trials} trials")
         totals = {}
         for tool, times in measure(trials, args.rounds, seed).items():
             totals[tool] = statistics.median(map(sum, times))
             write, paint = map(statistics.median, zip(*times, strict=True))
-            print(
-                f"{trials:7} {tool:15} {totals[tool]:6.2f} s (write {write:.2f}, paint {paint:.2f})"
-            )
-        print(
-            f"{trials:7} evalcore is {totals['inspect-robots'] / totals['evalcore']:.1f}× as fast"
-        )
+            print(f"  {tool:15} {totals[tool]:6.2f} s (write {write:.2f}, paint {paint:.2f})")
+        print(f"  evalcore is {totals['inspect-robots'] / totals['evalcore']:.1f}× as fast")
 
 
 if __name__ == "__main__":

@@ -135,7 +135,7 @@ def allocation_table(summary: Summary) -> Table:
     ]
     headers = [*[_("Policy")] * several, _("Next"), _("Why"), _("More attempts")]
     note = _(
-        "The rule, for each policy: unknown verdicts, then empty and thin cells, then the "
+        "The rule, in order: unknown verdicts, then empty and thin cells, then the "
         "widest interval, then the commonest failure mode."
     )
     return Table(_("Next allocation"), headers, rows, note, len(headers) - 1)

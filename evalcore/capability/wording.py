@@ -3,7 +3,7 @@
 from evalcore.capability.figures import Unit
 from evalcore.capability.measure import Measure
 from evalcore.i18n import _
-from evalcore.writers.wording import NOTHING, number, percent
+from evalcore.writers.wording import NOTHING, percent
 
 _SIGNS = {"seconds": "\u00a0s", "ratio": "×", "rate": ""}
 
@@ -17,7 +17,8 @@ def quantity(value: float, unit: Unit) -> str:
     if unit == "share":
         return percent(value)
     rounded = round(value) if value >= 100 else f"{value:.{3 if value >= 1 else 2}g}"
-    return number(float(rounded)) + _SIGNS[unit]
+    # Nine places drop the noise of floating point, which differs between interpreters.
+    return f"{float(rounded):.9f}".rstrip("0").rstrip(".") + _SIGNS[unit]
 
 
 def between(ends: tuple[float, float | None] | None, unit: Unit) -> str:

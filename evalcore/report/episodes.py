@@ -5,7 +5,7 @@ the rows that carry that caption's name as a class.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import nsmallest
 from itertools import chain, islice
 
@@ -19,8 +19,9 @@ from evalcore.figures.shares import SAFETY_CELLS, SHARES
 from evalcore.figures.summary import Summary
 from evalcore.i18n import N_, _
 from evalcore.query import FILTERS, Query, select
-from evalcore.record import Episode, Event, Evidence
+from evalcore.record import Episode, Event, Evidence, Record
 from evalcore.record.vocabulary import EVENTS, FAILURE_MODES, OUTCOMES, PATHS, SAFETY, word
+from evalcore.report.terms import term
 from evalcore.writers.tables import Cell, Table
 from evalcore.writers.wording import number
 
@@ -75,13 +76,13 @@ def listed_positions(summary: Summary) -> Sequence[int]:
     return sorted(islice(dict.fromkeys(_candidates(summary)), MAX_EXAMPLES))
 
 
-def _caption(query: Query, term: Callable[[str], str]) -> str:
+def _caption(record: Record, query: Query) -> str:
     def words(name: str, value: str) -> str:
         text = behind_label(value) if name == "behind" else word(_WORDS.get(name, {}), value)
-        return text or _("Not recorded")
+        return (term(record, text) if name == "outcome" else text) or _("Not recorded")
 
     return " · ".join(
-        f"{term(_(FILTERS[name]))}: {', '.join(words(name, value) for value in values)}"
+        f"{term(record, _(FILTERS[name]))}: {', '.join(words(name, value) for value in values)}"
         for name, values in query.items()
         if name not in ("standing", "id")
     )
@@ -90,9 +91,9 @@ def _caption(query: Query, term: Callable[[str], str]) -> str:
 class Links:
     """Turns queries into links, and keeps the captions and classes that make them work."""
 
-    def __init__(self, assessment: Assessment, listed: Sequence[int], term: Callable[[str], str]):
+    def __init__(self, assessment: Assessment, listed: Sequence[int]) -> None:
         self.captions: dict[str, str] = {}
-        self._assessment, self._listed, self._term = assessment, listed, term
+        self._assessment, self._listed = assessment, listed
         self._classes: dict[int, list[str]] = {at: [] for at in listed}
         self._links: dict[object, str | None] = {}
 
@@ -111,7 +112,9 @@ class Links:
         count = _("Episodes: %(n)s", n=len(found))
         if len(self._listed) < total:
             count = _("Examples: %(n)s", n=len(found))
-        self.captions[name] = " · ".join(filter(None, (count, _caption(query, self._term))))
+        self.captions[name] = " · ".join(
+            filter(None, (count, _caption(self._assessment.record, query)))
+        )
         for at in found:
             self._classes[at].append(name)
         return f"#{name}"
@@ -146,10 +149,10 @@ def _standing(episode: Episode, group: Group) -> Iterator[str]:
         yield _("A second result for one trial")
 
 
-def _result(episode: Episode, group: Group) -> Iterator[str]:
+def _result(record: Record, episode: Episode, group: Group) -> Iterator[str]:
     verdict = group.verdict
     doubted = verdict.outcome == "SUCCESS" and not verdict.succeeded
-    yield _("Success, contradicted") if doubted else word(OUTCOMES, verdict.outcome)
+    yield _("Success, contradicted") if doubted else term(record, word(OUTCOMES, verdict.outcome))
     if episode.recoveryPath in ("RETRY", "RESET"):
         yield word(PATHS, episode.recoveryPath)
     yield word(FAILURE_MODES, episode.failureMode)
@@ -165,15 +168,20 @@ def _safety(episode: Episode) -> str:
     )
 
 
-def _row(at: int, episode: Episode, group: Group, withheld: bool) -> list[str]:
+def _row(assessment: Assessment, at: int, withheld: bool) -> list[str]:
     """All that could tell of the result is left blank while results are withheld."""
+    record, episode, group = (
+        assessment.record,
+        assessment.record.episodes[at],
+        assessment.group_at[at],
+    )
     events = [_event(event) for event in episode.events or () if event.kind != "SUBTASK_DONE"]
     files = [
         *episode.evidence,
         *(item for event in episode.events or () for item in event.evidence),
     ]
     told = [
-        "\n".join(filter(None, _result(episode, group))),
+        "\n".join(filter(None, _result(record, episode, group))),
         "" if episode.durationS is None else number(round(episode.durationS, 1)),
         "" if episode.steps is None else str(episode.steps),
         _lines([*filter(None, [episode.notes]), *events]),
@@ -194,8 +202,7 @@ def episodes_table(summary: Summary, listed: Sequence[int]) -> Table:
     """The listed episodes, less the columns that are empty or the same throughout the record."""
     assessment, episodes = summary.assessment, summary.assessment.record.episodes
     withheld = {policy.id for policy in summary.policies if policy.withheld}
-    entries = ((at, episodes[at], assessment.group_at[at]) for at in listed)
-    rows = [_row(*entry, entry[2].policy in withheld) for entry in entries]
+    rows = [_row(assessment, at, assessment.group_at[at].policy in withheld) for at in listed]
     headers = [_("Trial"), _("Id"), _("Policy"), _("Task"), _("Scene"), _("Outcome")]
     headers += [_("Duration (s)"), _("Steps"), _("Notes"), _("Safety"), _("Evidence")]
     uniform = {
@@ -208,7 +215,9 @@ def episodes_table(summary: Summary, listed: Sequence[int]) -> Table:
         counts = {"shown": len(listed), "total": len(episodes)}
         notes.append(_("Examples only: %(shown)s of %(total)s. The CSV has them all.", **counts))
     body = [[row[n] for n in kept] for row in rows]
-    return Table("", [headers[n] for n in kept], body, " ".join(notes), len(kept))
+    return Table(
+        "", [term(assessment.record, headers[n]) for n in kept], body, " ".join(notes), len(kept)
+    )
 
 
 def explained_table(summary: Summary) -> Table:

@@ -10,7 +10,7 @@ from evalcore.history.canonical import fingerprint
 from evalcore.i18n import N_, _
 from evalcore.record import Policy, Record
 from evalcore.record.vocabulary import SOURCES, word
-from evalcore.report.scope import is_agent
+from evalcore.report.terms import is_agent
 from evalcore.writers.wording import number
 
 _MODES = {

@@ -4,7 +4,7 @@ import re
 
 from evalcore.figures.summary import Summary, Tally
 from evalcore.i18n import _
-from evalcore.report.scope import is_agent
+from evalcore.report.terms import term
 from evalcore.writers.results import beside_headline
 from evalcore.writers.tables import Row, Table, as_markdown, printable
 from evalcore.writers.wording import brief, fraction, rate, span
@@ -85,7 +85,7 @@ def results_table(summary: Summary) -> Table:
         rows += (row(policy.label, task.id or _("Not recorded"), task) for task in tasks)
         if beside := beside_headline(policy):
             notes.append(_("%(policy)s – %(notes)s", policy=policy.label, notes=" ".join(beside)))
-    who, what = (_("Agent"), _("Case")) if is_agent(record) else (_("Policy"), _("Task"))
+    who, what = term(record, _("Policy")), term(record, _("Task"))
     headers = [who, *[what] * by_task, _("Count"), _("Unknown"), _("Success"), _("95% interval")]
     headers += [_("Violation")] * assessed + [_("Verdicts by a model")] * by_model
     title = record.run.title or _("Results")

@@ -10,6 +10,7 @@ from evalcore.i18n import _
 from evalcore.query import Query
 from evalcore.record.vocabulary import OUTCOMES, word
 from evalcore.report.blocks import Grid, Grids, IntervalRow, Intervals, Segment, Stacks, Tick, Tile
+from evalcore.report.terms import term
 from evalcore.writers.results import attempts_of, beside_headline, share_cell
 from evalcore.writers.tables import Cell
 from evalcore.writers.wording import NOTHING, fraction, percent, rate, span
@@ -87,7 +88,8 @@ def _outcomes(policy: PolicyTally) -> Iterator[tuple[str, str, int, Query]]:
     doubted = attempts_of(policy, outcome="SUCCESS", unknown="success")
     yield "doubted", _("Success, contradicted"), counts.pop("SUCCESS", 0) - succeeded, doubted
     for name, count in counts.items():
-        yield name.lower(), word(OUTCOMES, name), count, attempts_of(policy, outcome=name)
+        label = term(policy.assessment.record, word(OUTCOMES, name))
+        yield name.lower(), label, count, attempts_of(policy, outcome=name)
 
 
 def _bar(policy: PolicyTally) -> Iterator[Segment]:
@@ -159,5 +161,7 @@ def heat_map(policies: Sequence[PolicyTally], coverage: Coverage) -> Grids | Non
         _("The first %(shown)s of %(total)s rows.", shown=MAX_CELLS, total=len(cells))
         * (len(cells) > MAX_CELLS),
     )
-    grid = Grid((coverage.heading, *(policy.label for policy in policies)), rows)
-    return Grids(_("Success by cell") if coverage.factors else _("Success by task"), [grid], note)
+    record = policies[0].assessment.record
+    grid = Grid((term(record, coverage.heading), *(policy.label for policy in policies)), rows)
+    title = _("Success by cell") if coverage.factors else term(record, _("Success by task"))
+    return Grids(title, [grid], note)

@@ -14,6 +14,7 @@ from evalcore.record.base import Model
 from evalcore.record.fields import fields_of
 from evalcore.record.vocabulary import word
 from evalcore.report.blocks import Facts
+from evalcore.report.terms import is_agent, term
 from evalcore.writers.tables import Table
 from evalcore.writers.wording import NOTHING, number
 
@@ -43,11 +44,6 @@ _NOT_REAL = {
 _LIMITING = ("PLAN_NOT_LOCKED", "PLAN_CHANGED", "COUNT_EXPLAINED", "SOURCE_UNFINISHED_EXPLAINED")
 _RULES = ("split", "seed", "timeLimitS", "stepLimit", "stopRule", "maxRetries", "maxResets")
 _TASK_COLUMNS = ("id", "suite", "instruction", "successDefinition", "subtasks", "timeLimitS")
-
-
-def is_agent(record: Record) -> bool:
-    """Whether what concerns only robots is left out."""
-    return record.run.subject == "AGENT"
 
 
 def _text(part: Model, name: str) -> str:
@@ -123,14 +119,14 @@ def _listing(title: str, model: type[Model], parts: Sequence[Model], names: list
 def policies_listing(record: Record) -> Table:
     """The versions of what was tested."""
     names = _asked(record, ("id", "model", "checkpoint", "adapter", "container"))
-    title = _("Agents") if is_agent(record) else _("Policies")
+    title = term(record, _("Policies"))
     return _listing(title, Policy, record.policies, names)
 
 
 def tasks_listing(record: Record) -> Table:
     """The tasks, and what counts as success at each."""
     names = [*_TASK_COLUMNS, "stepLimit", "humanReferenceS", "episodes"]
-    return _listing(_("Cases") if is_agent(record) else _("Tasks"), Task, record.plan.tasks, names)
+    return _listing(term(record, _("Tasks")), Task, record.plan.tasks, names)
 
 
 def _unfinished(assessment: Assessment) -> Iterator[str]:

@@ -14,10 +14,12 @@ from evalcore.compare.wording import verdicts
 from evalcore.figures.shares import SAFETY_CAVEAT
 from evalcore.figures.summary import Summary
 from evalcore.i18n import N_, _
+from evalcore.record import Record
 from evalcore.report import curves, plots, scope
 from evalcore.report.blocks import Block, Folded, Points
 from evalcore.report.episodes import explained_table
 from evalcore.report.methods import methods_paragraph
+from evalcore.report.terms import is_agent, term
 from evalcore.stats.exact import upper_bound
 from evalcore.writers import results
 from evalcore.writers.summary import section_tables
@@ -44,7 +46,7 @@ def _tried(summary: Summary) -> bool:
 
 
 def _of_robots(summary: Summary) -> bool:
-    return _tried(summary) and not scope.is_agent(summary.assessment.record)
+    return _tried(summary) and not is_agent(summary.assessment.record)
 
 
 def _with_model_note(summary: Summary, table: Table) -> Table:
@@ -75,7 +77,7 @@ def _summary(summary: Summary) -> Blocks:
     yield plots.outcomes_plot(summary.policies)
     yield from section_tables(summary, "agents")
     if _of_robots(summary):
-        for policy in filter(lambda policy: policy.attempts, summary.policies):
+        for policy in plots.shown(summary.policies):
             yield replace(results.figures_table(policy), note=plots.model_note([policy]))
         yield capability.capability_table(summary)
         yield curves.time_plot(summary)
@@ -123,7 +125,7 @@ def _cells(summary: Summary) -> Blocks:
         splits = ("suite", "task") if coverage.factors else ("suite",)
         for table in (results.split_table(summary.policies, by) for by in splits):
             yield _with_model_note(summary, table)
-    if details := [*filled(cell_details(summary, coverage))]:
+    if details := [*filled(summary.assessment.record, cell_details(summary, coverage))]:
         yield Folded(_("Other figures by cell"), details)
 
 
@@ -200,20 +202,21 @@ def shortened(table: Table) -> Table:
     return replace(table, rows=table.rows[:MAX_ROWS], note=plots.sentences(table.note, cut))
 
 
-def filled(blocks: Iterable[Block | None], term: Callable[[str], str] = str) -> Iterator[Block]:
-    """The blocks that have something to show. `term` rewords the headers of tables."""
+def filled(record: Record, blocks: Iterable[Block | None]) -> Iterator[Block]:
+    """The blocks that have something to show, in the words of the record's subject."""
     for block in blocks:
         if isinstance(block, Table):
             if block.rows:
-                yield replace(shortened(block), headers=[*map(term, block.headers)])
+                title, *headers = (term(record, text) for text in (block.title, *block.headers))
+                yield replace(shortened(block), title=title, headers=headers)
         elif block and (not isinstance(block, Points) or block.items):
             yield block
 
 
-def sections(summary: Summary, term: Callable[[str], str]) -> Iterator[Section]:
+def sections(summary: Summary) -> Iterator[Section]:
     """The sections that are not empty, in order."""
     for name, (label, build) in SECTIONS.items():
-        if blocks := [*filled(build(summary), term)]:
+        if blocks := [*filled(summary.assessment.record, build(summary))]:
             title = _(label)
             if blocks[0].title == title:
                 blocks[0] = replace(blocks[0], title="")

@@ -11,8 +11,8 @@ from evalcore.compare.comparison import comparison_of
 from evalcore.figures.summary import Summary, summary_of
 from evalcore.report import curves, plots
 from evalcore.report.blocks import Block
-from evalcore.report.scope import is_agent
 from evalcore.report.sections import cell_details, filled
+from evalcore.report.terms import is_agent
 from web.app import App
 from web.events import Event, action
 
@@ -51,13 +51,13 @@ def view(app: App) -> dict[str, Any] | None:
         heat_map = plots.heat_map(summary.policies, coverage)
         details = cell_details(summary, coverage) if opened else []
         return {
-            "cards": [card for some in _cards(summary) if (card := [*filled(some)])],
+            "cards": [card for some in _cards(summary) if (card := [*filled(app.record, some)])],
             "heat_map": heat_map,
             "factors": {name: name in chosen for name in factors},
             "has_details": heat_map and filled_figures(app.assessment) and not is_agent(app.record),
             "opened": opened,
-            "details": [*filled(details)],
-            "allocation": [*filled([allocation_table(summary)])] if factors else [],
+            "details": [*filled(app.record, details)],
+            "allocation": [*filled(app.record, [allocation_table(summary)])] if factors else [],
         }
 
     return app.assessment.cached(("report", app.language, opened, *chosen), context)
