@@ -21,7 +21,7 @@ HEAD = "request,role,agent,model,"
 GRADED = HEAD + "judge,covers the request,concrete,risks,quick to approve,comparison"
 
 
-def imported(sheet, ledger=None, **options):
+def imported(sheet, ledger=None, /, **options):
     ledger = ledger or bench()
     data = sheet.encode() if isinstance(sheet, str) else sheet
     ledger.commit(importing(ledger.record, data, Options(**options)).edits, STAMP)
