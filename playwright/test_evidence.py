@@ -153,7 +153,7 @@ def test_a_latency_trace_asks_for_the_unit_and_its_conditions(app, tmp_path):
 def test_the_pages_archive_is_a_valid_bag_that_carries_the_page(app, page_file, tmp_path):
     open_record(app, record())
     tab(app, "Export")
-    app.get_by_label("Put in this page").check()
+    app.get_by_label("Include this page").check()
     (tmp_path / "a.zip").write_bytes(download(app, "Download archive"))
     zipfile.ZipFile(tmp_path / "a.zip").extractall(tmp_path / "stick")
     (base,) = (tmp_path / "stick").iterdir()
@@ -188,8 +188,8 @@ def test_a_reviewer_checks_an_archive_and_watches_its_video(app, folder, tmp_pat
     press(app, "Close the folder")
     open_folder(app, folder)
     press(app, "Check every hash")
-    expect(app.get_by_role("row", name="cell/e1.bin e1 Changed")).to_be_visible()
-    expect(app.get_by_role("row", name="cell/e2.webm e2 Not found")).to_be_visible()
+    expect(app.get_by_role("row", name="cell/e1.bin 1 Changed")).to_be_visible()
+    expect(app.get_by_role("row", name="cell/e2.webm 2 Not found")).to_be_visible()
 
 
 def test_an_archive_whose_index_is_longer_than_one_piece_opens(app, tmp_path):

@@ -34,15 +34,15 @@ class Standing(NamedTuple):
     """How one listed file stands."""
 
     item: Evidence
-    episodes: list[str]
-    """The ids of those that list it."""
+    episodes: dict[int, str]
+    """The ids of those that list it, by trial number."""
     state: State
     file: EvidenceFile | None
 
     def to_json(self) -> dict[str, Any]:
         """The entry as `verify --json` gives it."""
-        found = self.file.path if self.file else None
-        return self.item.dump() | {"episodes": self.episodes, "state": self.state, "found": found}
+        ids, found = list(self.episodes.values()), self.file.path if self.file else None
+        return self.item.dump() | {"episodes": ids, "state": self.state, "found": found}
 
 
 def hash_in(item: Evidence) -> str:
@@ -97,10 +97,10 @@ class Inventory:
         self.files = files
         self._hashes: dict[str, str] = {}
         self._by_hash: dict[str, EvidenceFile] = {}
-        self._items: dict[tuple[Any, ...], tuple[Evidence, list[str]]] = {}
-        for episode in record.episodes:
+        self._items: dict[tuple[Any, ...], tuple[Evidence, dict[int, str]]] = {}
+        for number, episode in enumerate(record.episodes, 1):
             for item in evidence_of(episode):
-                self._list(item).append(episode.id)
+                self._list(item)[number] = episode.id
         for trace in record.latency.traces if record.latency else ():
             if trace.source:
                 self._list(trace.source)
@@ -152,8 +152,8 @@ class Inventory:
         order = list(STATES)
         return sorted(found, key=lambda standing: order.index(standing.state))
 
-    def _list(self, item: Evidence) -> list[str]:
-        return self._items.setdefault(_key(item), (item, []))[1]
+    def _list(self, item: Evidence) -> dict[int, str]:
+        return self._items.setdefault(_key(item), (item, {}))[1]
 
 
 def counted(standings: Iterable[Standing]) -> dict[State, int]:

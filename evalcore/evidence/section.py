@@ -9,7 +9,6 @@ from evalcore.figures.summary import Summary
 from evalcore.i18n import _
 from evalcore.record.fields import fields_of
 from evalcore.record.latency import Latency, Trace
-from evalcore.record.vocabulary import word
 from evalcore.writers.tables import Table
 from evalcore.writers.wording import NOTHING, brief, number
 
@@ -79,8 +78,18 @@ def _figures(summary: Summary, latency: Latency) -> list[TraceFigures]:
     )
 
 
-def latency_table(summary: Summary, latency: Latency) -> Table:
-    """A row for each trace. Its title says what the timings rest on."""
+def _conditions(latency: Latency) -> Iterator[str]:
+    for name in CONDITIONS[1:]:
+        value = getattr(latency, name)
+        text = value if isinstance(value, str) else number(value)
+        yield f"{_(fields_of(Latency)[name].label)}: {text}"
+
+
+def tables(summary: Summary) -> Iterator[Table]:
+    """A row for each trace, with what the timings rest on in the same table."""
+    latency = summary.assessment.record.latency
+    if not (latency and (traces := _figures(summary, latency))):
+        return
     titles = {"MEASURED": _("Measured latency (ms)"), "MODELLED": _("Modelled latency (ms)")}
     rows = [
         [
@@ -89,26 +98,14 @@ def latency_table(summary: Summary, latency: Latency) -> Table:
             *map(str, figures.percentiles.values()),
             brief(figures.misses) if figures.misses else NOTHING,
         ]
-        for figures in _figures(summary, latency)
+        for figures in traces
     ]
-    return Table(
-        titles.get(latency.basis or "") or _("Latency (ms), not said to be measured"),
+    yield Table(
+        titles.get(latency.basis or "") or _("Latency (ms), measured or modelled"),
         [_("Trace"), _("Calls"), "p50", "p95", "p99", _("Slowest"), _("Deadline misses")],
         rows,
-        note=_("Timings say nothing of task success."),
+        note=" · ".join([*_conditions(latency), _("Timings say nothing of task success.")]),
     )
-
-
-def tables(summary: Summary) -> Iterator[Table]:
-    """The figures, and the conditions that they hold under."""
-    latency = summary.assessment.record.latency
-    if latency and _figures(summary, latency):
-        yield latency_table(summary, latency)
-        fields = [fields_of(Latency)[name] for name in CONDITIONS]
-        values = ((field, getattr(latency, field.name)) for field in fields)
-        row = [number(v) if f.shape == "number" else word(f.choices, v) for f, v in values]
-        headers = [_(field.label) for field in fields]
-        yield Table(_("Conditions"), headers, [[text or NOTHING for text in row]], labels=4)
 
 
 def extend_json(summary: Summary, data: dict[str, Any]) -> None:

@@ -34,11 +34,14 @@ def standings_tables(standings: Sequence[Standing], most: int | None = None) -> 
     counts = [[_(STATES[state]), str(count)] for state, count in counted(standings).items()]
     notable = [each for each in standings if each.state not in ("intact", "unread", "unhashed")]
     rows = [
-        [item.uri or item.sha256 or "", listed(ids), _(STATES[state]), file.path if file else ""]
-        for item, ids, state, file in notable[:most]
+        [
+            item.uri or item.sha256 or "",
+            listed(trials),
+            f"{_(STATES[state])}: {file.path}" if file and state == "renamed" else _(STATES[state]),
+        ]
+        for item, trials, state, file in notable[:most]
     ]
-    headers = [_("File"), _("Episodes"), _("State"), _("Found at")]
     return [
         Table(_("Evidence that the record lists"), [_("State"), _("Files")], counts),
-        Table("", headers, rows, labels=4),
+        Table("", [_("File"), _("Trial"), _("State")], rows, labels=3),
     ]

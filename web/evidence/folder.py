@@ -33,8 +33,8 @@ class Folder:
         self.previewed = ""
         self.columns: dict[str, str] = {}
         """The telemetry column that the user chose, by spec."""
-        self.telemetry: tuple[Record, Telemetry] | None = None
-        """The last check, with the record that it was of."""
+        self.telemetry: tuple[list[Match], Telemetry] | None = None
+        """The last check, with the matches that it rested on."""
         self._addresses: dict[EvidenceFile, str] = {}
         self._inventory: Inventory | None = None
 

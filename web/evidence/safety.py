@@ -19,8 +19,9 @@ ROWS = 50
 
 
 def _last_check(app: App, folder: Folder) -> Telemetry | None:
-    """The last check, unless the record has changed since."""
-    return folder.telemetry[1] if folder.telemetry and folder.telemetry[0] is app.record else None
+    """The last check, unless the record or a decision has changed since."""
+    matches, telemetry = folder.telemetry or (None, None)
+    return telemetry if matches is folder.matches(app.assessment) else None
 
 
 def context(app: App, folder: Folder) -> dict[str, Any] | None:
@@ -49,22 +50,23 @@ def context(app: App, folder: Folder) -> dict[str, Any] | None:
 
 @action
 async def check(app: App, event: Event) -> None:
-    folder, record = open_one(app), app.record
+    folder = open_one(app)
     if spec := event.data.get("spec"):
         folder.columns[spec] = event.value
     columns = {name: c for name, c in folder.columns.items() if name in app.assessment.basis.specs}
     telemetry = Telemetry(app.assessment, columns)
-    matches = telemetry_among(folder.matches(app.assessment))
+    matches = folder.matches(app.assessment)
+    wanted = telemetry_among(matches)
     async with app.progress(_("Reading the telemetry…")) as step:
-        for done, each in enumerate(matches):
-            await step(done / len(matches))
+        for done, each in enumerate(wanted):
+            await step(done / len(wanted))
             path, size = each.file.path, each.file.size
             try:
                 refuse_large(path, size)
                 telemetry.add(each, await piece(folder.blobs[each.file], path, 0, size))
             except InputError as error:
                 telemetry.unreadable(each, str(error))
-    folder.telemetry = record, telemetry
+    folder.telemetry = matches, telemetry
 
 
 @action
