@@ -57,17 +57,17 @@ def _unlabelled_totals(grid: Grid, index: int, at: int) -> bool:
 
 
 def _is_remark(grid: Grid, index: int, outcome: str) -> bool:
-    """Words by themselves, under a gap or in a column of numbers."""
+    """A sentence by itself, under a gap or in a column of numbers. If in doubt, it is a trial."""
     filled = [column for column in grid.columns if column[index]]
     text, first = filled[0][index], filled[0][0]
     if text.startswith("# ") and not outcome:
         return True
-    if len(filled) > 2 or _is_number(text) or (outcome and meaning_of("outcome", outcome)):
+    labelled = len(filled) == 2 and text.endswith(":")
+    sentence = len(filled) == 1 and (" " in text or not text.isascii()) and not _is_number(text)
+    if not (labelled or sentence) or (outcome and meaning_of("outcome", outcome)):
         return False
     apart = grid.numbers[index] > grid.numbers[index - 1] + 1 and filled[0].count(text) == 1
-    return (len(filled) == 1 or text.endswith(":")) and (
-        _is_number(first) or (apart and " " in text)
-    )
+    return apart or (_is_number(first) and outcome != text)
 
 
 def _stated(text: str) -> float | None:

@@ -9,7 +9,7 @@ from typing import Any
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.i18n import _
 from evalcore.readers.grid import Grid, Known, grid_of, refuse_huge
-from evalcore.readers.packed import zip_members
+from evalcore.readers.packed import zip_members, zip_names
 
 _XLSX_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,9})(\d{1,12})["'][^<>/]{0,200}>""")
 _ODS_ROWS = re.compile(rb"""rows-repeated=["'](\d{1,12})""")
@@ -59,11 +59,12 @@ def _text(value: Any) -> str:
     return value.isoformat() if isinstance(value, date) else str(value)
 
 
-def _rows(sheet: Any) -> list[list[str]]:
+def _rows(book: Any, name: str, is_xlsx: bool) -> list[list[str]]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=is_xlsx)
     values = sheet.to_python(skip_empty_area=False)
     rows = [[cell if type(cell) is str else _text(cell) for cell in row] for row in values]
     # A cell that is merged down over several rows, such as a policy's name, is true of each.
-    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges if is_xlsx else ():
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
     return rows
@@ -74,9 +75,10 @@ def workbook_grids(data: bytes, known: Known) -> dict[str, Grid]:
     from python_calamine import CalamineWorkbook
 
     _refuse_absurd(data)
+    is_xlsx = "xl/workbook.xml" in zip_names(data)
     try:
         book = CalamineWorkbook.from_filelike(BytesIO(data))
-        sheets = {name: _rows(book.get_sheet_by_name(name)) for name in book.sheet_names}
+        sheets = {name: _rows(book, name, is_xlsx) for name in book.sheet_names}
     except (EvalcoreError, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in the library is not an Exception.
