@@ -2,9 +2,10 @@
 
 import json
 
+from playwright.sync_api import expect
+
 from driving import choose_file, download, exported, home, open_record, press, tab
 from making import CASES, record
-from playwright.sync_api import expect
 
 IMPORTS = CASES / "imports"
 CODES = b"trial,model,code\n1,ACT,S\n2,ACT,G\n3,ACT,S\n"

@@ -3,10 +3,9 @@
 import json
 from io import BytesIO
 
-from making import CASES
-
 from evalcore import summarize
 from evalcore.readers import read
+from making import CASES
 
 IMPORTS = CASES / "imports"
 

@@ -56,9 +56,9 @@ def _json(upload: Upload, text: str) -> Reading:
         raise InputError(_("This is JSON Lines, such as a log of steps. Attach it as evidence."))
     data = parse_json(text)
     if reader := _json_reader(data):
-        from evalcore.readers.logs import finite
+        from evalcore.readers.logs import storable
 
-        return _by(reader, upload, finite(data) if "NaN" in text or "Infinity" in text else data)
+        return _by(reader, upload, storable(data, maybe_nan="NaN" in text))
     if isinstance(data, dict) and data.keys() & {"format", "run", "plan", "policies", "episodes"}:
         return Reading(to_record(data))
     raise InputError(

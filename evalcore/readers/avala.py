@@ -5,7 +5,7 @@ from typing import Any
 
 from evalcore.checks.findings import listed
 from evalcore.i18n import _
-from evalcore.readers.logs import Foreign, Json, log_evidence, log_record, present
+from evalcore.readers.logs import Foreign, Json, by_column, log_record, present
 from evalcore.readers.mapping import given_meanings
 from evalcore.readers.options import OTHERS, AmbiguousError, Mapped, MappedValue
 from evalcore.readers.reading import AVALA, Reading, Upload
@@ -150,14 +150,13 @@ def read(upload: Upload, data: Any) -> Reading:
     sequences: dict[str, list[_Label]] = {}
     for label in sorted(page.results, key=lambda label: label.version or 0):
         sequences.setdefault(label.sequence_uid, []).append(label)
-    shared = {"evidence": (log_evidence(upload),), "sourceId": upload.id}
     order = dict.fromkeys(label.sequence_uid for label in page.results)
-    episodes = [_episode(sequences[uid], meanings) | shared for uid in order]
+    episodes = [_episode(sequences[uid], meanings) for uid in order]
     names = dict.fromkeys(episode["policyId"] for episode in episodes)
     # With one policy listed, the episodes that name none would count for it.
     listable = len(names) > 2 or None not in names
     policies = [{"id": name, "checkpoint": name} for name in names if name and listable]
     paged = page.rest.get("next") or page.rest.get("previous")
     source = upload.source(AVALA, unfinished="one page of several" if paged else None)
-    record = log_record(upload, source, {"policies": policies or None}, episodes)
+    record = log_record(upload, source, {"policies": policies or None}, by_column(episodes))
     return Reading(record, source, mapped=mapped)

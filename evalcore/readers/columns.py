@@ -6,21 +6,20 @@ The work is done by column, on distinct values, because most columns have few.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import compress, repeat
-from operator import is_not
 from typing import Any
 
 from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.readers import cells
+from evalcore.readers.bulk import Values, episodes_of, objects
 from evalcore.readers.grid import Grid
 from evalcore.readers.headers import COUNTED_EVENTS, DURATIONS, column_fields, unit_of
 from evalcore.readers.layout import ESCAPED
 from evalcore.readers.options import Options
 from evalcore.readers.words import FLAGS, choices_of, is_yes_or_no, meaning_of
-from evalcore.record import FORMAT, Episode, Record
+from evalcore.record import Episode
 from evalcore.record.operation import Path
-from evalcore.record.validation import parse_json, quoted, validate
+from evalcore.record.validation import parse_json, quoted
 
 _FLAG_VALUES = {"true": True, "false": False}
 _MARKS = {"comma": ",", "point": "."}
@@ -30,8 +29,14 @@ def _unescaped(text: str) -> str:
     return text[1:] if text.startswith("'") and text.startswith(ESCAPED, 1) else text
 
 
+def _or_none(texts: list[str]) -> list[Any]:
+    return texts if all(texts) else [text or None for text in texts]
+
+
 def _listed(name: str, text: str) -> Any:
     """JSON or, as people type them, one file's name or ids with commas between."""
+    if text.startswith("["):
+        return parse_json(text)
     text = text.strip()
     if cells.plain(text[:9]) in cells.NO_VALUE:
         return None
@@ -70,7 +75,7 @@ class Columns:
         if column_fields()[name].shape != "text" or name == "startedAt":
             return self.grid.parsed(self.places[name], self._parser(name))
         texts = list(map(_unescaped, texts)) if "'" in "".join(texts) else texts
-        return texts if all(texts) else [text or None for text in texts]
+        return _or_none(texts)
 
     def _parser(self, name: str) -> Callable[[str], Any]:
         shape, options, texts = column_fields()[name].shape, self.options, self.texts(name)
@@ -100,7 +105,7 @@ class Columns:
             return self.grid.place(index, self.places[str(name)])
         return _("Row %(row)s, column %(column)s", row=self.grid.numbers[index], column=name)
 
-    def episodes(self, values: Mapping[str, Sequence[Any]]) -> Sequence[Episode]:
+    def episodes(self, values: Values) -> Sequence[Episode]:
         """An episode for each row, from the values of each field."""
 
         def place(path: Path) -> str:
@@ -108,25 +113,8 @@ class Columns:
                 return "/episodes"
             return "/".join([self.place(int(path[1]), path[2]), *map(str, path[3:])])
 
-        rows = objects(values, len(self.grid.numbers))
-        return validate(Record, {"format": FORMAT, "episodes": rows}, place).episodes
-
-
-def objects(columns: Mapping[str, Sequence[Any]], count: int) -> list[dict[str, Any]]:
-    """Columns as rows, without the values that are `None`.
-
-    >>> objects({"a": [1, 2], "b": [None, 0]}, 2)
-    [{'a': 1}, {'a': 2, 'b': 0}]
-    """
-    full = {name: column for name, column in columns.items() if None not in column}
-    cells_by_row = zip(*full.values(), strict=True) if full else repeat((), count)
-    rows = list(map(dict, map(zip, repeat(list(full)), cells_by_row)))
-    for name, column in columns.items():
-        if name not in full:
-            given = map(is_not, column, repeat(None))
-            for row, value in compress(zip(rows, column, strict=True), given):
-                row[name] = value
-    return rows
+        typed = () if "extra" in self.places else ("extra",)
+        return episodes_of(values, place, valid=typed)
 
 
 def with_kept(
@@ -135,9 +123,9 @@ def with_kept(
     """Each row's `extra`, with its cells of the columns that have no field."""
     if not kept:
         return extras
-    texts = {grid.header[at]: [cell or None for cell in grid.columns[at]] for at in kept}
+    texts = {grid.header[at]: _or_none(grid.columns[at]) for at in kept}
     rows = objects(texts, len(grid.numbers))
     if extras is None:
-        return [row or None for row in rows]
+        return rows if all(rows) else [row or None for row in rows]
     pairs = zip(extras, rows, strict=True)
     return [row | own if isinstance(own, dict) else own or row or None for own, row in pairs]

@@ -6,7 +6,9 @@ from typing import Any
 
 from evalcore.errors import InputError
 from evalcore.i18n import _
-from evalcore.readers.columns import Columns, objects
+from evalcore.readers.bulk import Values, objects
+from evalcore.readers.columns import Columns
+from evalcore.readers.grid import is_constant
 from evalcore.readers.headers import column_fields
 from evalcore.readers.layout import CONTEXT, LIMITS, RUN
 from evalcore.record import FORMAT, Episode, Limits, Plan, Record
@@ -60,12 +62,14 @@ def same_limits(one: Limits, other: Limits) -> bool:
 def _distinct_rows(columns: Columns) -> tuple[Columns, list[int]]:
     """One row for each different context, and for every row which of them it has."""
     names = [name for name in ("policyId", "taskId", *CONTEXT) if name in columns.places]
-    texts = [column for column in map(columns.texts, names) if column[:-1] != column[1:]]
     count = len(columns.grid.numbers)
-    keys = list(zip(*texts, strict=True)) if texts else [()] * count
-    first = dict(zip(reversed(keys), range(count - 1, -1, -1), strict=True))
-    order = {key: at for at, key in enumerate(sorted(first, key=first.__getitem__))}
-    return columns.only(sorted(first.values())), list(map(order.__getitem__, keys))
+    texts = [column for column in map(columns.texts, names) if not is_constant(column)]
+    first: dict[tuple[str, ...], int] = {}
+    which = list(
+        map(first.setdefault, zip(*texts, strict=True) if texts else [()] * count, range(count))
+    )
+    order = {index: at for at, index in enumerate(first.values())}
+    return columns.only(list(order)), list(map(order.__getitem__, which))
 
 
 class _Context:
@@ -206,9 +210,7 @@ class _Context:
                 row["limits"] = own
 
 
-def record_of(
-    columns: Columns, values: dict[str, Sequence[Any]], outline: Record | None = None
-) -> Record:
+def record_of(columns: Columns, values: Values, outline: Record | None = None) -> Record:
     """The record of a table. `values` has the episodes' fields but for their policy and task."""
     distinct, which = _distinct_rows(columns)
     context = _Context(distinct, outline)
@@ -222,7 +224,7 @@ def record_of(
     return Record.trusted(**vars(header), episodes=columns.episodes(values))
 
 
-def episode_values(columns: Columns) -> dict[str, Sequence[Any]]:
+def episode_values(columns: Columns) -> Values:
     """The values of the episodes' own fields, of the columns that have any."""
     own = [name for name in Episode.model_fields if name not in ("policyId", "taskId")]
     filled = [name for name in own if name in columns.places and any(columns.texts(name))]

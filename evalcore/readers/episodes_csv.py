@@ -9,7 +9,7 @@ from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.readers.columns import Columns, with_kept
 from evalcore.readers.context import episode_values, record_of
-from evalcore.readers.grid import REPEATED_HEADER, Grid
+from evalcore.readers.grid import REPEATED_HEADER, Grid, is_constant
 from evalcore.readers.layout import COLUMNS, OUTLINE, RUN
 from evalcore.readers.reading import EPISODES_CSV, Reading, Upload
 from evalcore.record import FORMAT, Record
@@ -40,7 +40,7 @@ def _parts(columns: Columns) -> list[Columns]:
     starts = [row for row, reason in grid.left_out if reason == REPEATED_HEADER]
     runs = [columns.texts(name) for name in RUN if name in columns.places]
     outlines = columns.texts(OUTLINE) if OUTLINE in columns.places else [""] * len(grid.numbers)
-    one_run = all(column[:-1] == column[1:] for column in runs)
+    one_run = all(map(is_constant, runs))
     if one_run and not starts and outlines.count("") >= len(outlines) - 1:
         return [columns]
     parts: defaultdict[object, list[int]] = defaultdict(list)

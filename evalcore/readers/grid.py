@@ -13,7 +13,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BytesIO, TextIOWrapper
-from itertools import chain, islice
+from itertools import chain, islice, repeat
+from operator import itemgetter
 from typing import TypeVar
 
 from evalcore.errors import InputError
@@ -37,6 +38,7 @@ REPEATED_HEADER = N_("The header again")
 _TOP_ROWS = 60
 _HEAD = 50_000
 _BATCH = 256
+_MANY_VALUES = 4096
 _NUMERIC = re.compile(r"[\s\d.,:/+%-]+")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n')
 
@@ -81,6 +83,11 @@ class Grid:
         columns = [list(map(column.__getitem__, indexes)) for column in self.columns]
         numbers = list(map(self.numbers.__getitem__, indexes))
         return Grid(self.header, columns, numbers, list(self.left_out), self.decimal)
+
+
+def is_constant(cells: Sequence[str]) -> bool:
+    """Whether all the cells are the same."""
+    return not cells or (cells[0] == cells[-1] and cells.count(cells[0]) == len(cells))
 
 
 def refuse_huge(rows: int, columns: int, most_cells: int = MAX_CELLS) -> None:
@@ -141,6 +148,14 @@ def _tidied(grid: Grid, batch: list[list[str]], first: int) -> Iterator[list[str
             yield row[:width] + [""] * (width - len(row))
 
 
+def _extend(column: list[str], cells: Sequence[str], seen: dict[str, str]) -> None:
+    """Equal cells become one object: that saves most of the memory, and speeds every later pass."""
+    if is_constant(cells):
+        column += [seen.setdefault(cells[0], cells[0])] * len(cells)
+    else:
+        column += map(seen.setdefault, cells, cells) if len(seen) < _MANY_VALUES else cells
+
+
 def grid_of(rows: Iterable[list[str]], known: Known, decimal: str | None = None) -> Grid:
     """The table in some rows of cells, without its title, empty rows and empty columns."""
     rows = iter(rows)
@@ -152,20 +167,20 @@ def grid_of(rows: Iterable[list[str]], known: Known, decimal: str | None = None)
     for number, row in enumerate(top[:at], 1):
         grid.left_out.append(LeftOut(number, ABOVE_HEADER if "".join(row).strip() else EMPTY))
     rows, number, width = chain(top[at + 1 :], rows), at + 2, len(grid.header)
+    seen: list[dict[str, str]] = [{} for _name in grid.header]
     odd_starts = {"", grid.header[0].lower()}
     while batch := list(islice(rows, _BATCH)):
         first, number = number, number + len(batch)
         refuse_huge(number - 1, width)
         even = set(map(len, batch)) == {width}
-        if even and odd_starts.isdisjoint(
-            [row[0].strip('\ufeff" \t\xa0').lower() for row in batch]
-        ):
+        starts = map(str.strip, map(itemgetter(0), batch), repeat('\ufeff" \t\xa0'))
+        if even and odd_starts.isdisjoint(map(str.lower, starts)):
             grid.numbers += range(first, number)
             grid.ends_short = False
         else:
             batch = list(_tidied(grid, batch, first))
-        for column, cells in zip(grid.columns, zip(*batch, strict=True), strict=False):
-            column += cells  # noqa: PLW2901
+        for column, cells, its in zip(grid.columns, zip(*batch, strict=True), seen, strict=False):
+            _extend(column, cells, its)
     _name_columns(grid)
     return grid
 

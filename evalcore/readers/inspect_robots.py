@@ -9,7 +9,8 @@ from pydantic import Field
 from evalcore.history.canonical import hash_of
 from evalcore.i18n import N_, _
 from evalcore.limits import MAX_EPISODES
-from evalcore.readers.logs import Foreign, Json, log_evidence, log_record, present, refuse_many
+from evalcore.readers.bulk import Values
+from evalcore.readers.logs import Foreign, Json, log_record, present, refuse_many
 from evalcore.readers.reading import INSPECT_ROBOTS, Headline, Reading, Upload
 from evalcore.record.base import Amount, Count, Integer, Time
 from evalcore.record.validation import validate
@@ -18,6 +19,8 @@ _YES = frozenset({"y", "yes", "success", "pass", "1", "true"})
 _SCORERS = ("success_at_end", "reached_goal_state")
 _JUDGES = {"vlm": "MODEL", "embodiment": "PROGRAM", "console": "HUMAN", "prompt": "HUMAN"}
 _GRADERS = {"vlm": "MODEL", "operator": "HUMAN"}
+_JUDGED = ("SUCCESS", "FAILURE", "TIMEOUT")
+_FIELDS = ("outcome", "verdictSource", "notes", "steps", "extra")
 _METHOD = N_(
     "It drops errored trials, weighs scenes equally, scores an unjudged trial 0, "
     "and may use a reducer that it does not name."
@@ -99,8 +102,16 @@ def _judged(log: _Log, scene: _Scene, scores: Json, reason: str | None, verdict:
     return "SUCCESS" if succeeded else "TIMEOUT" if reason == "max_steps" else "FAILURE"
 
 
-def _trials(log: _Log, scene: _Scene, finished: int) -> Iterator[Json]:
-    """The scene's trials. In a live log, those past the first `finished` are still in flight."""
+def _verdict_fields(log: _Log, outcome: str, reason: Any, verdict: str, judge: Any) -> Json:
+    """Who gave a verdict, and a note if it is against the reason why the trial ended."""
+    fields = {"verdictSource": _JUDGES.get(judge) or _GRADERS.get(log.eval.grader or "operator")}
+    if reason in ("success", "failure") and reason.upper() != outcome:
+        fields["notes"] = f"The verdict is {verdict!r}, but the trial ended in {reason}."
+    return fields
+
+
+def _trials(log: _Log, scene: _Scene, finished: int, kept: Json) -> Iterator[tuple[Any, ...]]:
+    """Each trial's `_FIELDS`. In a live log, those past the first `finished` are in flight."""
     live, count = log.status == "started", len(scene.epochs or ())
     arrays: tuple[list[Any] | None, ...] = (
         *(scene.epochs, scene.termination_reasons, scene.operator_judgements),
@@ -108,8 +119,8 @@ def _trials(log: _Log, scene: _Scene, finished: int) -> Iterator[Json]:
         scene.trial_metadata,
     )
     rows = islice(zip_longest(*(array or () for array in arrays)), count)
-    for index, (scores, reason, said, judge, note, messages, metadata) in enumerate(rows):
-        scores = scores if isinstance(scores, dict) else {}  # noqa: PLW2901
+    for index, (given, reason, said, judge, noted, messages, metadata) in enumerate(rows):
+        scores, note = given if type(given) is dict else {}, noted or None
         verdict = "" if said is None else str(said).strip()
         if live and index >= finished:
             outcome = "NOT_RECORDED"
@@ -117,26 +128,41 @@ def _trials(log: _Log, scene: _Scene, finished: int) -> Iterator[Json]:
             outcome = _judged(log, scene, scores, reason, verdict)
         else:
             outcome = _unscored(scene, index == count - 1)
-        trial: Json = {"outcome": outcome}
-        extra = {"epoch": index, "scores": scores, "termination_reason": reason}
+        extra = {"epoch": index, "scores": scores, "termination_reason": reason, **kept}
+        source = "PROGRAM" if outcome in _JUDGED else None
         if verdict:
             extra |= {"operator_judgement": verdict, "judgement_source": judge}
-        if outcome in ("SUCCESS", "FAILURE", "TIMEOUT"):
-            by = _JUDGES.get(judge) or _GRADERS.get(log.eval.grader or "operator")
-            trial["verdictSource"] = by if verdict else "PROGRAM"
-            if verdict and reason in ("success", "failure") and reason.upper() != outcome:
-                clash = f"The verdict is {verdict!r}, but the trial ended in {reason}."
-                note = f"{note} {clash}" if note else clash  # noqa: PLW2901
-        elif outcome != "NOT_RECORDED":
+        if verdict and source:
+            fields = _verdict_fields(log, outcome, reason, verdict, judge)
+            source = fields["verdictSource"]
+            note = " ".join(filter(None, (note, fields.get("notes")))) or None
+        elif not source and outcome != "NOT_RECORDED":
             extra["error"] = scene.error
-        if note:
-            trial["notes"] = note
-        if isinstance(steps := scores.get("episode_length"), (int, float)) and 0 <= steps < 1e15:
-            trial["steps"] = int(steps)
-        extra["operator_messages"], extra["trial_metadata"] = messages, metadata
-        extra["scene_metadata"] = scene.scene_metadata
-        trial["extra"] = present(extra)
-        yield trial
+        if messages:
+            extra["operator_messages"] = messages
+        if metadata:
+            extra["trial_metadata"] = metadata
+        length = scores.get("episode_length")
+        steps = int(length) if isinstance(length, (int, float)) and 0 <= length < 1e15 else None
+        yield outcome, source, note, steps, extra
+
+
+def _values(log: _Log, scenes: list[str], run: str) -> Values:
+    total = log.results.total_trials if log.results else None
+    varied = len({scene.instruction for scene in log.samples}) > 1
+    trials: list[tuple[Any, ...]] = []
+    scene_ids: list[str] = []
+    for name, scene in zip(scenes, log.samples, strict=True):
+        kept = {"scene_metadata": scene.scene_metadata, "instruction": varied and scene.instruction}
+        finished = MAX_EPISODES if total is None else total - len(trials)
+        trials += _trials(log, scene, finished, {k: v for k, v in kept.items() if v})
+        scene_ids += [name] * len(scene.epochs or ())
+    return {name: [trial[at] for trial in trials] for at, name in enumerate(_FIELDS)} | {
+        "id": [f"{run}-{number}" for number in range(1, len(trials) + 1)],
+        "policyId": [log.eval.policy or None] * len(trials),
+        "taskId": [log.eval.task or None] * len(trials),
+        "sceneId": scene_ids,
+    }
 
 
 def _parts(log: _Log, scenes: list[str]) -> Json:
@@ -186,29 +212,17 @@ def read(upload: Upload, data: Json) -> Reading:
         str(at if s.scene_id in (None, "") else s.scene_id) for at, s in enumerate(log.samples)
     ]
     total = log.results.total_trials if log.results else None
-    named = {"policyId": log.eval.policy, "taskId": log.eval.task, "sourceId": upload.id}
-    shared = present(named) | {"evidence": (log_evidence(upload),)}
-    episodes: list[Json] = []
-    varied = len({scene.instruction for scene in log.samples}) > 1
-    for name, scene in zip(scenes, log.samples, strict=True):
-        finished = MAX_EPISODES if total is None else total - len(episodes)
-        for trial in _trials(log, scene, finished):
-            trial["id"], trial["sceneId"] = f"{run}-{len(episodes) + 1}", name
-            if varied and scene.instruction:
-                trial["extra"]["instruction"] = scene.instruction
-            trial.update(shared)
-            episodes.append(trial)
     stopped = log.status not in (None, "success")
     unfinished = ": ".join(filter(None, (f"status {log.status}", log.error))) if stopped else None
     kept = {name: value for name, value in data.items() if name != "samples"}
     source = upload.source(INSPECT_ROBOTS, unfinished=unfinished, extra=present(kept))
-    record = log_record(upload, source, _parts(log, scenes), episodes)
+    record = log_record(upload, source, _parts(log, scenes), _values(log, scenes, run))
     reading = Reading(record, source, headline=_headline(log))
-    if log.status != "started" and total not in (None, len(episodes)):
+    if log.status != "started" and total not in (None, len(record.episodes)):
         message = _(
             "The log counts %(stated)s trials but lists %(listed)s.",
             stated=total,
-            listed=len(episodes),
+            listed=len(record.episodes),
         )
         reading.notices.append(message)
     return reading

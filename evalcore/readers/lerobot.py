@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any
 
-from evalcore.readers.logs import Foreign, Json, log_evidence, log_record, present, refuse_many
+from evalcore.readers.logs import Foreign, Json, by_column, log_record, present, refuse_many
 from evalcore.readers.reading import LEROBOT, Headline, Reading, Upload
 from evalcore.record.base import Integer
 from evalcore.record.validation import validate
@@ -72,15 +72,13 @@ def read(upload: Upload, data: Json) -> Reading:
     """An episode for each trial. Reward is not success, so it is only kept."""
     info = validate(_Info, data)
     refuse_many(sum(len(task.metrics.successes) for task in info.per_task or ()))
-    log = log_evidence(upload)
     episodes = [
         fields
         | {
             "id": f"{upload.id}-{number}",
             "outcome": _OUTCOMES[success],
             "verdictSource": None if success is None else "PROGRAM",
-            "evidence": (log, {"uri": video, "kind": "video"}) if video else (log,),
-            "sourceId": upload.id,
+            "evidence": [{"uri": video, "kind": "video"}] if video else None,
         }
         for number, (success, video, fields) in enumerate(_trials(info), 1)
     ]
@@ -88,7 +86,9 @@ def read(upload: Upload, data: Json) -> Reading:
     totals = info.overall or info.aggregated
     kept = totals.model_dump(exclude={"video_paths"}) if totals else None
     source = upload.source(LEROBOT, extra=kept)
-    record = log_record(upload, source, {"plan": {"tasks": list(tasks.values()) or None}}, episodes)
+    record = log_record(
+        upload, source, {"plan": {"tasks": list(tasks.values()) or None}}, by_column(episodes)
+    )
     stated = totals.pc_success if totals else None
     headline = None if stated is None else Headline("pc_success", stated / 100)
     return Reading(record, source, headline=headline)

@@ -1,6 +1,8 @@
 """What the readers of other tools' logs share."""
 
 from collections.abc import Sequence
+from gc import get_referents
+from math import inf
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler
@@ -8,13 +10,16 @@ from pydantic_core import CoreSchema, from_json, to_json
 
 from evalcore.errors import InputError
 from evalcore.i18n import _
-from evalcore.limits import MAX_EPISODES
+from evalcore.limits import MAX_EPISODES, MAX_NESTING
+from evalcore.readers.bulk import Values, episodes_of
 from evalcore.readers.reading import Upload
 from evalcore.record import FORMAT, Evidence, Record, Source
 from evalcore.record.base import Model
 from evalcore.record.validation import validate
 
 Json = dict[str, Any]
+
+_KEPT_DEPTH = 4
 
 
 class Foreign(Model):
@@ -43,9 +48,15 @@ def present(values: Json) -> Json:
     return {name: value for name, value in values.items() if value or value == 0}
 
 
-def finite(data: Any) -> Any:
-    """Parsed JSON with null for each bare NaN or Infinity, which a record cannot hold."""
-    return from_json(to_json(data, inf_nan_mode="null"))
+def storable(data: Any, *, maybe_nan: bool = True) -> Any:
+    """Parsed JSON of which any part can be kept in `extra`: NaN and Infinity become null."""
+    level = [data]
+    for _depth in range(MAX_NESTING - _KEPT_DEPTH):
+        maybe_nan = maybe_nan or inf in level or -inf in level
+        # All the values one level down, without a loop in Python.
+        if not (level := get_referents(*level)):
+            return from_json(to_json(data, inf_nan_mode="null")) if maybe_nan else data
+    raise InputError(_("This is nested more than %(depth)s levels deep.", depth=MAX_NESTING))
 
 
 def refuse_many(count: int) -> None:
@@ -54,15 +65,18 @@ def refuse_many(count: int) -> None:
         raise InputError(_("A record holds at most %(limit)s episodes.", limit=MAX_EPISODES))
 
 
-def log_evidence(upload: Upload) -> Evidence:
-    """The log itself, which is evidence for each of its episodes."""
-    return Evidence(uri=upload.name, sha256=upload.sha256, bytes=len(upload.data), kind="log")
+def by_column(episodes: Sequence[Json]) -> Values:
+    """The values of each field that any of the episodes has."""
+    return {name: [each.get(name) for each in episodes] for name in set().union(*episodes)}
 
 
-def log_record(upload: Upload, source: Source, parts: Json, episodes: Sequence[Json]) -> Record:
-    """The record of a log. Options fill in what the log does not say."""
-    refuse_many(len(episodes))
-    options = upload.options
+def log_record(upload: Upload, source: Source, parts: Json, values: Values) -> Record:
+    """The record of a log, which is evidence for each of its episodes.
+
+    Options fill in what the log does not say.
+    """
+    count, options = len(values.get("id", ())), upload.options
+    refuse_many(count)
     told = {name: getattr(options, name) for name in ("subject", "mode", "evidenceLevel")}
     parts["run"] = {"subject": "ROBOT"} | present(told) | present(parts.get("run", {}))
     plan = parts.setdefault("plan", {})
@@ -70,9 +84,12 @@ def log_record(upload: Upload, source: Source, parts: Json, episodes: Sequence[J
         ("policyId", options.policy, parts, "policies"),
         ("taskId", options.task, plan, "tasks"),
     ):
-        if name and not any(episode.get(field) for episode in episodes):
-            owner[key] = [{"id": name}]
-            for episode in episodes:
-                episode[field] = name
-    data = {"format": FORMAT, **parts, "sources": [source], "episodes": episodes}
-    return validate(Record, data)
+        if name and not any(values.get(field, ())):
+            owner[key], values[field] = [{"id": name}], [name] * count
+    log = Evidence(uri=upload.name, sha256=upload.sha256, bytes=len(upload.data), kind="log")
+    own = values.get("evidence")
+    values["evidence"] = [(log, *(more or ())) for more in own] if own else [(log,)] * count
+    values["sourceId"] = [upload.id] * count
+    header = validate(Record, {"format": FORMAT, **parts, "sources": [source]})
+    episodes = episodes_of(values, valid=("extra",) if own else ("extra", "evidence"))
+    return Record.trusted(**vars(header), episodes=episodes)

@@ -1,13 +1,14 @@
 """Anyone's sheet of trials, with one row for each."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
 from evalcore.checks.findings import listed
 from evalcore.errors import InputError
 from evalcore.i18n import _
+from evalcore.readers.bulk import Values
 from evalcore.readers.columns import Columns, with_kept
 from evalcore.readers.context import episode_values, record_of
 from evalcore.readers.footers import without_footers
@@ -20,16 +21,14 @@ from evalcore.readers.words import meaning_of
 from evalcore.record import Record, Run
 from evalcore.record.validation import quoted
 
-Values = dict[str, Sequence[Any]]
-
 _MOST_EVENTS = 1000
 _OF_AGENTS = {"verified", "verifiedsuccess", "claimed", "agent"}
 
 
 def _unify_case(grid: Grid, at: int) -> Iterator[str]:
-    """ "ACT" and "act" are one policy, under its commonest spelling."""
-    column = grid.columns[at]
-    if len({text.casefold() for text in set(column)}) == len(set(column)):
+    """Make "ACT" and "act" one policy, under its commonest spelling."""
+    column, distinct = grid.columns[at], set(grid.columns[at])
+    if len(set(map(str.casefold, distinct))) == len(distinct):
         return
     usual: dict[str, str] = {}
     spellings = {t: usual.setdefault(t.casefold(), t) for t, _n in Counter(column).most_common()}

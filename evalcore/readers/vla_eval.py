@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evalcore.i18n import N_
-from evalcore.readers.logs import Foreign, Json, log_evidence, log_record, present
+from evalcore.readers.logs import Foreign, Json, by_column, log_record, present
 from evalcore.readers.reading import VLA_EVAL, Headline, Reading, Upload
 from evalcore.record.base import Amount, Count, Integer, Time
 from evalcore.record.validation import validate
@@ -72,7 +72,6 @@ def _task_id(results: Sequence[Result], result: Result, task: _Task) -> str:
 
 
 def _episodes(upload: Upload, results: Sequence[Result]) -> Iterator[Json]:
-    log = log_evidence(upload)
     ids: set[str] = set()
     for result in results:
         for task in result.tasks:
@@ -88,8 +87,7 @@ def _episodes(upload: Upload, results: Sequence[Result]) -> Iterator[Json]:
                     "id": name,
                     "taskId": _task_id(results, result, task),
                     "rerunOf": errors.pop(place, None),
-                    "evidence": (log, steps) if episode.jsonl_path else (log,),
-                    "sourceId": upload.id,
+                    "evidence": [steps] if episode.jsonl_path else None,
                 }
                 if episode.failure_reason and episode.episode_id is not None:
                     errors[place] = name
@@ -130,7 +128,9 @@ def reading_of(upload: Upload, results: Sequence[Result]) -> Reading:
     kept = [present(result.model_dump(exclude={"tasks"})) for result in results]
     unfinished = next(filter(None, map(_unfinished, results)), None)
     source = upload.source(VLA_EVAL, unfinished=unfinished, extra={"results": kept})
-    record = log_record(upload, source, _parts(results), list(_episodes(upload, results)))
+    record = log_record(
+        upload, source, _parts(results), by_column(list(_episodes(upload, results)))
+    )
     reading = Reading(record, source)
     for name in ("overall_success_rate", "mean_success"):
         if record.episodes and (stated := getattr(results[0], name)) is not None:

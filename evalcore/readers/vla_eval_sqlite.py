@@ -8,12 +8,12 @@ from typing import Any
 from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.limits import MAX_EPISODES
-from evalcore.readers.logs import Json, finite
+from evalcore.readers.logs import Json, storable
 from evalcore.readers.reading import Reading, Upload
 from evalcore.readers.vla_eval import Result, reading_of
 from evalcore.record.validation import parse_json, validate
 
-_TABLES = ("episode_results", "eval_metadata", "eval_shards")
+_TABLES = ("episode_results", "eval_metadata", "eval_shards", "work_queue")
 _OF_THE_ROW = ("eval_id", "task_name", "context", "metrics")
 
 
@@ -36,21 +36,26 @@ def _tables(content: bytes) -> dict[str, list[Json]]:
 
 
 def _object(text: Any) -> Json:
-    value = finite(parse_json(text)) if text and isinstance(text, str) else None
+    value = storable(parse_json(text)) if text and isinstance(text, str) else None
     return value if isinstance(value, dict) else {}
 
 
 def _episode(row: Json) -> Json:
-    episode = _object(row.get("context")) | {k: v for k, v in row.items() if k not in _OF_THE_ROW}
+    own = {k: v for k, v in row.items() if k not in _OF_THE_ROW and not isinstance(v, bytes)}
+    episode = _object(row.get("context")) | storable(own)
     if row.get("status") == "error" and not row.get("failure_reason"):
         episode["failure_reason"] = "error"
     return episode | {"metrics": _object(row.get("metrics"))}
 
 
-def _is_partial(shards: list[Json]) -> bool:
-    return any(
-        not shard.get("complete") or shard.get("num_shards") != len(shards) for shard in shards
+def _is_partial(tables: dict[str, list[Json]], name: Any) -> bool:
+    shards, queue = (
+        [row for row in tables.get(table, ()) if row.get("eval_id") == name]
+        for table in ("eval_shards", "work_queue")
     )
+    if queue:
+        return not all(item.get("done") for item in queue)
+    return any(not row.get("complete") or row.get("num_shards") != len(shards) for row in shards)
 
 
 def read(upload: Upload, content: bytes) -> Reading:
@@ -67,8 +72,10 @@ def read(upload: Upload, content: bytes) -> Reading:
         of_benchmark[row.get("task_name") or ""].append(_episode(row))
     results = []
     for name, episodes in (tasks or {None: defaultdict(list)}).items():
-        shards = [shard for shard in tables.get("eval_shards", ()) if shard.get("eval_id") == name]
         listed = [{"task": task, "episodes": some} for task, some in episodes.items()]
-        data = described.get(name, {}) | {"tasks": listed, "partial": _is_partial(shards) or None}
+        data = described.get(name, {}) | {
+            "tasks": listed,
+            "partial": _is_partial(tables, name) or None,
+        }
         results.append(validate(Result, data))
     return reading_of(upload, results)

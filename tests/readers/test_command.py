@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from importing import IMPORTS, by_policy, counts
 
 from evalcore import load
 from evalcore.cli import main
+from importing import IMPORTS, by_policy, counts
 
 ANSWERS = ["--map-value", "S=SUCCESS", "--map-value", "*=failure"]
 

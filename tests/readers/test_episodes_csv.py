@@ -6,14 +6,14 @@ from io import BytesIO, StringIO
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from importing import by_policy, counts, xlsx
-from making import CASES, STAMP, case, locked, record, trial
 
 from evalcore import Episode, EvalcoreError, InputError, check, summarize
 from evalcore.readers import read
 from evalcore.record.validation import to_record
 from evalcore.record.vocabulary import OUTCOMES, PATHS, SAFETY
 from evalcore.writers.episodes_csv import episodes_csv
+from importing import by_policy, counts, xlsx
+from making import CASES, STAMP, case, locked, record, trial
 
 NAMES = sorted(
     {path.stem for path in (CASES / "records").glob("*.json")} - {"expected", "no_episodes"}

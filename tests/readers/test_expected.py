@@ -4,10 +4,10 @@ import csv
 from pathlib import Path
 
 import pytest
-from importing import IMPORTS, counts
 
 from evalcore import InputError
 from evalcore.readers import read
+from importing import IMPORTS, counts
 
 # Other people's files are not part of the project.
 PUBLIC = Path(__file__).parents[3] / "shared" / "cases" / "imports"

@@ -5,13 +5,13 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
-from importing import IMPORTS, ods, xlsx
-from making import STAMP, record
 
 from evalcore import InputError, Ledger, check
 from evalcore.history.journal import entry_row, record_row
 from evalcore.readers import read
 from evalcore.writers.formats import json_bytes, writer_for
+from importing import IMPORTS, ods, xlsx
+from making import STAMP, record
 
 MANIFEST = json_bytes(record(run={"title": "抓取 é"}))
 

@@ -12,8 +12,6 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
-from importing import IMPORTS, ods, xlsx
-from making import STAMP, case, record
 
 from evalcore import EvalcoreError, Ledger, check, summarize
 from evalcore.history.journal import record_row
@@ -21,6 +19,8 @@ from evalcore.readers import preview, read
 from evalcore.readers.joining import Joining
 from evalcore.writers.episodes_csv import episodes_csv
 from evalcore.writers.formats import json_bytes
+from importing import IMPORTS, ods, xlsx
+from making import STAMP, case, record
 
 ROUNDS = int(os.environ.get("EVALCORE_FUZZ_ROUNDS", "60"))
 ROWS = [

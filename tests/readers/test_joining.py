@@ -4,13 +4,13 @@ import gzip
 import json
 
 import pytest
-from importing import IMPORTS, by_policy, counts, from_json, log, sheet
-from making import STAMP, case, codes, locked, record, trial
 
 from evalcore import FORMAT, Ledger, ReasonNeededError, Record, RefusedError, check, summarize
 from evalcore.readers import read
 from evalcore.readers.joining import Joining
 from evalcore.writers.episodes_csv import episodes_csv
+from importing import IMPORTS, by_policy, counts, from_json, log, sheet
+from making import STAMP, case, codes, locked, record, trial
 
 BLANK = Record(format=FORMAT)
 TRIALS = "trial,success,duration\n1,1,10\n2,0,20\n"

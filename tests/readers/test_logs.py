@@ -4,12 +4,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from importing import IMPORTS, by_policy, counts, from_json, log
-from making import codes
 
 from evalcore import InputError, summarize
 from evalcore.readers import read
 from evalcore.readers.preview import headline_note
+from importing import IMPORTS, by_policy, counts, from_json, log
+from making import codes
 
 
 def outcomes(data, **options):

@@ -1,8 +1,7 @@
 """Logs written afresh by the tools themselves."""
 
-from importing import counts
-
 from evalcore import load
+from importing import counts
 
 
 def test_a_log_that_inspect_robots_writes(tmp_path):

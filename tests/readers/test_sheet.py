@@ -3,12 +3,12 @@
 from datetime import date, time, timedelta
 
 import pytest
-from importing import by_policy, counts, ods, sheet, xlsx
 
 from evalcore import InputError
 from evalcore.readers import read
 from evalcore.readers.options import AmbiguousError
 from evalcore.readers.preview import remarks
+from importing import by_policy, counts, ods, sheet, xlsx
 
 ROWS = [
     ["trial", "policy", "success", "duration", "date", "notes"],

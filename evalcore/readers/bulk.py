@@ -1,0 +1,68 @@
+"""Many episodes at once, checked one column at a time.
+
+That is several times faster than checking each episode, which looks for all forty of its fields.
+"""
+
+from collections import deque
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
+from itertools import compress, repeat
+from operator import delitem, is_
+from typing import Annotated, Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from evalcore.limits import MAX_EPISODES
+from evalcore.record import FORMAT, Episode, Record
+from evalcore.record.operation import Path
+from evalcore.record.validation import pointer, validate
+
+Values = dict[str, Sequence[Any]]
+"""The values of each field, with `None` for "not recorded"."""
+
+_FEW = 2000
+
+
+def objects(columns: Mapping[str, Sequence[Any]], count: int) -> list[dict[str, Any]]:
+    """Columns as rows, without the values that are `None`.
+
+    >>> objects({"a": [1, 2], "b": [None, 0]}, 2)
+    [{'a': 1}, {'a': 2, 'b': 0}]
+    """
+    cells = zip(*columns.values(), strict=True) if columns else repeat((), count)
+    rows = list(map(dict, map(zip, repeat(list(columns)), cells)))
+    for name, column in columns.items():
+        deque(map(delitem, compress(rows, map(is_, column, repeat(None))), repeat(name)), 0)
+    return rows
+
+
+@cache
+def _checker(name: str) -> Callable[[Sequence[Any]], Sequence[Any]]:
+    field = Episode.model_fields[name]
+    kind: Any = Annotated[field.annotation, None, *field.metadata]
+    return TypeAdapter(list[kind if field.is_required() else kind | None]).validate_python
+
+
+def _trusted(rows: list[dict[str, Any]]) -> list[Episode]:
+    """What `Episode.trusted` makes of each row."""
+    episodes: list[Episode] = list(map(object.__new__, repeat(Episode, len(rows))))
+    for slot, shared in Episode.trusted().__getstate__().items():
+        values = rows if slot == "__dict__" else repeat(shared)
+        deque(map(object.__setattr__, episodes, repeat(slot), values), 0)
+    return episodes
+
+
+def episodes_of(
+    values: Values, place: Callable[[Path], str] = pointer, valid: Collection[str] = ()
+) -> Sequence[Episode]:
+    """An episode for each row. The fields in `valid` are known to be, and are not checked."""
+    count = len(values.get("id") or next(iter(values.values()), ()))
+    if _FEW < count <= MAX_EPISODES and "id" in values:
+        names = [name for name in Episode.model_fields if name in values]
+        try:
+            checked = {n: values[n] if n in valid else _checker(n)(values[n]) for n in names}
+        except ValidationError:
+            pass  # The check of whole episodes words the problem.
+        else:
+            return _trusted(objects(checked, count))
+    return validate(Record, {"format": FORMAT, "episodes": objects(values, count)}, place).episodes
