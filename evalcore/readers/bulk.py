@@ -6,8 +6,7 @@ That is several times faster than checking each episode, which looks for all for
 from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
-from itertools import compress, repeat
-from operator import delitem, is_
+from itertools import repeat
 from typing import Annotated, Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -21,6 +20,7 @@ Values = dict[str, Sequence[Any]]
 """The values of each field, with `None` for "not recorded"."""
 
 _FEW = 2000
+_BATCH = 512
 
 
 def objects(columns: Mapping[str, Sequence[Any]], count: int) -> list[dict[str, Any]]:
@@ -29,10 +29,15 @@ def objects(columns: Mapping[str, Sequence[Any]], count: int) -> list[dict[str, 
     >>> objects({"a": [1, 2], "b": [None, 0]}, 2)
     [{'a': 1}, {'a': 2, 'b': 0}]
     """
-    cells = zip(*columns.values(), strict=True) if columns else repeat((), count)
-    rows = list(map(dict, map(zip, repeat(list(columns)), cells)))
-    for name, column in columns.items():
-        deque(map(delitem, compress(rows, map(is_, column, repeat(None))), repeat(name)), 0)
+    rows: list[dict[str, Any]] = []
+    # A batch stays in the processor's cache while each column is added to it.
+    for start in range(0, count, _BATCH):
+        batch: list[dict[str, Any]] = [{} for _row in range(min(_BATCH, count - start))]
+        for name, column in columns.items():
+            for row, value in zip(batch, column[start : start + _BATCH], strict=True):
+                if value is not None:
+                    row[name] = value
+        rows += batch
     return rows
 
 

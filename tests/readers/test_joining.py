@@ -34,7 +34,7 @@ def test_several_files_are_one_operation_that_one_undo_takes_back():
     assert check(ledger.record).status == "INCOMPLETE"
     ledger.undo(STAMP)
     after = ledger.record
-    assert not (after.episodes or after.sources or after.policies or after.plan.tasks)
+    assert not any([after.episodes, after.sources, after.policies, after.plan.tasks])
 
 
 def test_the_same_file_twice_adds_nothing_even_zipped():

@@ -96,9 +96,11 @@ def test_a_rerun_in_a_recording_is_a_further_attempt(tmp_path):
     path.write_bytes((IMPORTS / "vla-eval" / "v0.8.0_recording-mixed.sqlite").read_bytes())
     with closing(sqlite3.connect(path)) as database, database:
         database.execute(
-            "INSERT INTO episode_results (sid, eid, eval_id, task_name, episode_id, metrics, context)"
-            " SELECT 'later', 'again', eval_id, task_name, episode_id, '{\"success\": true}', context"
-            " FROM episode_results WHERE status = 'error' LIMIT 1"
+            "INSERT INTO episode_results"
+            " (sid, eid, eval_id, task_name, episode_id, context, metrics)"
+            " SELECT 'later', 'again', eval_id, task_name, episode_id, context, ?"
+            " FROM episode_results WHERE status = 'error' LIMIT 1",
+            ['{"success": true}'],
         )
     record = read(path.read_bytes(), path.name).record
     assert counts(record) == (13, 7, 0, 3)
