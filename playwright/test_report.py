@@ -41,7 +41,7 @@ def test_the_page_writes_the_commands_report_and_copies_for_a_paper(open_app):
     open_record(page, day)
     tab(page, "Export")
     assert download(page, "Download report").decode() == report_html(Assessment(day))
-    wanted = {"Markdown": "| 40/48 |", "LaTeX": "& 40/48 &", "methods": "We evaluated baseline"}
+    wanted = {"Markdown": "| 40/48 |", "LaTeX": "& 40/48 &", "methods": "We evaluated “baseline”"}
     for name, words in wanted.items():
         press(page, f"Copy {name}")
         page.wait_for_function(

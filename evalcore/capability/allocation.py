@@ -57,12 +57,10 @@ def _thin(policy: PolicyTally, coverage: Coverage) -> Iterator[Advice]:
     others = (c for c in coverage.cells if c.levels not in aimed and all(c.levels.values()))
     cells = [cell for cell in (*targets, *sorted(others, key=attempts)) if cell.flag(policy)]
     for cell in cells[:MOST_CELLS]:
-        values = {"count": attempts(cell), "least": cell.least}
-        why = (
-            _("A target cell with %(count)s of %(least)s attempts.", **values)
-            if cell.levels in aimed
-            else _("It has %(count)s of %(least)s attempts.", **values)
-        )
+        why = _("Thin: under %(least)s attempts.", least=cell.least)
+        why = why if attempts(cell) else _("Empty.")
+        if cell.levels in aimed:
+            why = _("A target cell. %(why)s", why=why)
         query = cell_query(policy, cell) if attempts(cell) else None
         yield Advice(cell.label, why, query, cell.least - attempts(cell))
     if rest := cells[MOST_CELLS:]:
@@ -71,17 +69,16 @@ def _thin(policy: PolicyTally, coverage: Coverage) -> Iterator[Advice]:
 
 
 def _widest(policy: PolicyTally, coverage: Coverage) -> Iterator[Advice]:
-    shares = [(c, c.tallies[policy].figures["success"]) for c in coverage.cells]
-    widths = [
-        (share.ci95[1] - share.ci95[0], cell, share)
-        for cell, share in shares
-        if share.ci95 and not cell.flag(policy) and all(cell.levels.values())
-    ]
+    cells = (cell for cell in coverage.cells if not cell.flag(policy) and all(cell.levels.values()))
+    shares = [(cell, cell.tallies[policy].figures["success"]) for cell in cells]
+    widths = [(share.ci95[1] - share.ci95[0], cell, share) for cell, share in shares if share.ci95]
     if widths:
         _width, cell, share = max(widths, key=lambda entry: entry[0])
         more = (trials_for_margin(share.value or 0, MARGIN) or 0) - share.of
         if more > 0:
-            why = _("The widest interval (%(range)s); to reach ±10 points.", range=span(share.ci95))
+            why = _(
+                "To narrow the widest interval, %(range)s, to ±10 points.", range=span(share.ci95)
+            )
             yield Advice(cell.label, why, cell_query(policy, cell), more)
 
 
@@ -126,8 +123,8 @@ def allocation_table(summary: Summary) -> Table:
     rows: list[Row] = [
         [
             *["" if at else policy.label] * several,
-            advice.what,
-            Cell(advice.why, advice.query),
+            Cell(advice.what, advice.query),
+            advice.why,
             NOTHING if advice.attempts is None else str(advice.attempts),
         ]
         for policy in (summary.policies if started else ())

@@ -1,8 +1,9 @@
 """Failure modes, as shares of the attempts that did not succeed."""
 
 from collections import defaultdict
+from dataclasses import replace
 
-from evalcore.capability.measure import Attempt, Attempts, Measure
+from evalcore.capability.measure import Attempt, Attempts, Measure, judged_by_model
 from evalcore.figures.shares import Share
 
 UNCLASSIFIED = "UNCLASSIFIED"
@@ -23,9 +24,9 @@ def failure_modes(attempts: Attempts) -> dict[str, Measure]:
         else:
             by_mode[(episode.failureMode or "").strip() or UNCLASSIFIED].append(attempt)
     modes = sorted(by_mode, key=lambda mode: (mode == UNCLASSIFIED, -len(by_mode[mode]), mode))
-    return {
-        mode: Measure.of_share(
-            Share(len(by_mode[mode]), len(among), len(unknowns)), among, by_mode[mode], unknowns
-        )
-        for mode in modes
-    }
+    by_model, found = judged_by_model(among), {}
+    for mode in modes:
+        share = Share(len(by_mode[mode]), len(among), len(unknowns))
+        measure = Measure.of_share(share, among, by_mode[mode], unknowns)
+        found[mode] = replace(measure, by_model=by_model)
+    return found

@@ -1,7 +1,7 @@
 """The capability figures, each defined once, and their values for some attempts of one policy."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isfinite
 from typing import Any, Literal
@@ -108,7 +108,9 @@ class Capability:
         if self.tally.withheld:
             return Measure(self.tally.attempts, withheld=self.tally.withheld)
         if name not in self._measures:
-            self._measures[name] = FIGURES[name].measure(self)
+            found = FIGURES[name].measure(self)
+            by_model = self.tally.figures["success"].modelVerdicts
+            self._measures[name] = found if by_model else replace(found, by_model=0)
         return self._measures[name]
 
     def to_json(self) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from evalcore.checks.assessment import Assessment, Group
+from evalcore.checks.facts import NO_MARKS
 from evalcore.figures.shares import Share
 from evalcore.figures.summary import Tally
 from evalcore.record import Episode, Event
@@ -36,6 +37,8 @@ class Measure:
     unknowns: Attempts = field(default=(), repr=False)
     hours: float | None = None
     """The time that a rate is over, as far as it is known."""
+    by_model: int | None = field(default=None, repr=False)
+    """`model_verdicts`, where that is known without counting."""
 
     @classmethod
     def of_share(
@@ -56,7 +59,7 @@ class Measure:
     @cached_property
     def model_verdicts(self) -> int:
         """How many of the verdicts behind it are a model's."""
-        return by_model(self.among)
+        return judged_by_model(self.among) if self.by_model is None else self.by_model
 
     def to_json(self) -> dict[str, Any]:
         """The figure, with the names that a share has."""
@@ -69,7 +72,7 @@ class Measure:
         return {name: getattr(self, name) for name in names} | {k: v for k, v in rare.items() if v}
 
 
-def by_model(attempts: Attempts) -> int:
+def judged_by_model(attempts: Attempts) -> int:
     """How many of these attempts a model judged."""
     return sum(group.verdict.source == "MODEL" for _at, _episode, group in attempts)
 
@@ -88,7 +91,8 @@ def in_dispute(group: Group, name: str) -> bool:
 
 def duration_of(episode: Episode, group: Group) -> float | None:
     """An attempt's seconds, if they are known."""
-    return None if in_dispute(group, "durationS") else episode.durationS
+    plain = group.facts.marks is NO_MARKS
+    return episode.durationS if plain or not in_dispute(group, "durationS") else None
 
 
 def events_of(episode: Episode, group: Group) -> tuple[Event, ...] | None:

@@ -49,7 +49,8 @@ def by_event(attempts: Attempts, answer: Callable[[Event], bool | None] = recove
     among, counted, unknowns = [], [], []
     for attempt in attempts:
         _at, episode, group = attempt
-        if mistakes := [event for event in episode.events or () if event.kind == "MISTAKE"]:
+        events = episode.events
+        if events and (mistakes := [event for event in events if event.kind == "MISTAKE"]):
             agreed = events_of(episode, group) is not None
             some = [answer(mistake) if agreed else None for mistake in mistakes]
             answers += some

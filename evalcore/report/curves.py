@@ -160,7 +160,7 @@ def running_plot(comparison: Comparison) -> Lines | None:
         range=points_span((last.low, last.high)),
     )
     note = _(
-        "In percentage points. The %(level)s band holds whenever the trials stop.",
+        "The %(level)s band holds whenever the trials stop.",
         level=percent(1 - analysis.alpha),
     )
     pair = watch.decided_at

@@ -182,7 +182,7 @@ def _row(assessment: Assessment, at: int, withheld: bool) -> list[str]:
     ]
     told = [
         "\n".join(filter(None, _result(record, episode, group))),
-        "" if episode.durationS is None else number(round(episode.durationS, 1)),
+        "" if episode.durationS is None else number(round(episode.durationS, 3)),
         "" if episode.steps is None else str(episode.steps),
         _lines([*filter(None, [episode.notes]), *events]),
     ]

@@ -26,7 +26,7 @@ _ORDERS = {
 
 def _policy(policy: Policy) -> str:
     version = ", ".join(str(text) for text in (policy.model, policy.checkpoint) if given(text))
-    return f"{policy.id} ({version})" if version else policy.id
+    return f"“{policy.id}” ({version})" if version else f"“{policy.id}”"
 
 
 def _quoted(message: str, text: str | None) -> Iterator[str]:
@@ -38,15 +38,19 @@ def _subject(record: Record) -> Iterator[str]:
     setup, tasks = record.setup, record.plan.tasks
     if record.policies:
         yield _("We evaluated %(policies)s.", policies=listed(map(_policy, record.policies), 12))
-    version = f" ({setup.benchmarkVersion})" if given(setup.benchmarkVersion) else ""
-    benchmark = f"{setup.benchmark}{version}" if given(setup.benchmark) else None
-    yield from _quoted(N_("The benchmark was %(text)s."), benchmark)
-    yield from _quoted(N_("Tasks: %(text)s."), listed((task.id for task in tasks), 12))
-    yield from _quoted(N_("Split: %(text)s."), record.plan.split)
+    if given(setup.benchmark) and given(setup.benchmarkVersion):
+        names = {"name": setup.benchmark, "version": setup.benchmarkVersion}
+        yield _("The benchmark was “%(name)s”, version %(version)s.", **names)
+    else:
+        yield from _quoted(N_("The benchmark was “%(text)s”."), setup.benchmark)
+    yield from _quoted(
+        N_("The task set was %(text)s."), listed((f"“{task.id}”" for task in tasks), 12)
+    )
+    yield from _quoted(N_("The split was “%(text)s”."), record.plan.split)
     if record.run.mode and not is_agent(record):
         yield _(_MODES[record.run.mode])
-    yield from _quoted(N_("Environment: %(text)s."), setup.environment)
-    yield from _quoted(N_("Hardware: %(text)s."), setup.hardware)
+    yield from _quoted(N_("The environment was “%(text)s”."), setup.environment)
+    yield from _quoted(N_("The hardware was “%(text)s”."), setup.hardware)
 
 
 def _values(values: set[float | None]) -> str:
@@ -60,10 +64,14 @@ def _protocol(summary: Summary) -> Iterator[str]:
     seconds, steps = {each.timeLimitS for each in limits}, {each.stepLimit for each in limits}
     yield from _quoted(N_("The time limit was %(text)s s."), _values(seconds))
     yield from _quoted(N_("The step limit was %(text)s."), _values({*steps}))
-    yield from _quoted(N_("Stop rule: %(text)s."), plan.stopRule)
-    yield from _quoted(N_("Retries allowed: %(text)s."), _values({plan.maxRetries}))
+    yield from _quoted(N_("The stop rule was “%(text)s”."), plan.stopRule)
+    yield from _quoted(
+        N_("Retries within a trial were limited to %(text)s."), _values({plan.maxRetries})
+    )
     if not is_agent(assessment.record):
-        yield from _quoted(N_("Resets allowed: %(text)s."), _values({plan.maxResets}))
+        yield from _quoted(
+            N_("Resets within a trial were limited to %(text)s."), _values({plan.maxResets})
+        )
     timeline = assessment.timeline
     if timeline.lock and not timeline.results_before_lock:
         code = fingerprint(timeline.lock.hash)

@@ -9,7 +9,7 @@ from evalcore.checks.method import ROBOT_ONLY, needs_trials
 from evalcore.figures.summary import Summary
 from evalcore.history.canonical import fingerprint
 from evalcore.i18n import N_, _
-from evalcore.record import Plan, Policy, Record, Task
+from evalcore.record import Plan, Policy, Record, SafetySpec, Task
 from evalcore.record.base import Model
 from evalcore.record.fields import fields_of
 from evalcore.record.vocabulary import word
@@ -127,6 +127,12 @@ def tasks_listing(record: Record) -> Table:
     """The tasks, and what counts as success at each."""
     names = [*_TASK_COLUMNS, "stepLimit", "humanReferenceS", "episodes"]
     return _listing(term(record, _("Tasks")), Task, record.plan.tasks, names)
+
+
+def specs_listing(record: Record) -> Table:
+    """The safety specs."""
+    names = [*fields_of(SafetySpec)]
+    return _listing(_("Safety specs"), SafetySpec, record.plan.safetySpecs, names)
 
 
 def _unfinished(assessment: Assessment) -> Iterator[str]:

@@ -24,7 +24,7 @@ from evalcore.stats.exact import upper_bound
 from evalcore.writers import results
 from evalcore.writers.summary import section_tables
 from evalcore.writers.tables import Cell, Row, Table
-from evalcore.writers.wording import brief, percent
+from evalcore.writers.wording import NOTHING, brief, percent
 
 MAX_ROWS = 300
 MAX_DETAILED = 90
@@ -70,15 +70,20 @@ def _scope(summary: Summary) -> Blocks:
     yield scope.policies_listing(record)
     yield scope.tasks_listing(record)
     yield scope.rule_facts(record)
+    yield scope.specs_listing(record)
     yield from section_tables(summary, "cohorts")
 
 
 def _summary(summary: Summary) -> Blocks:
     yield plots.outcomes_plot(summary.policies)
-    yield from section_tables(summary, "agents")
+    for at, table in enumerate(section_tables(summary, "agents")):
+        yield _with_model_note(summary, table) if at < len(summary.policies) else table
     if _of_robots(summary):
         for policy in plots.shown(summary.policies):
-            yield replace(results.figures_table(policy), note=plots.model_note([policy]))
+            title = _("Figures: %(policy)s", policy=policy.label)
+            yield replace(
+                results.figures_table(policy), title=title, note=plots.model_note([policy])
+            )
         yield capability.capability_table(summary)
         yield curves.time_plot(summary)
 
@@ -90,23 +95,33 @@ def _comparison(summary: Summary) -> Blocks:
         yield from compared.tables(comparison)
 
 
-def _violation_bounds(summary: Summary) -> Table:
+def _violation_rates(summary: Summary) -> Table:
     rows: list[Row] = []
-    for policy in summary.policies:
-        share, query = policy.figures["violation"], results.attempts_of(policy, figure="violation")
-        if share.value is not None and (most := upper_bound(share.count or 0, share.of)):
-            rows.append((policy.label, Cell(brief(share), query), percent(most)))
-    headers = (_("Policy"), _("Violations seen"), _("Upper bound"))
+    for policy in filter(lambda policy: policy.attempts, summary.policies):
+        share = policy.figures["violation"]
+        seen, unknown = (
+            results.attempts_of(policy, **{k: "violation"}) for k in ("figure", "unknown")
+        )
+        most = None if share.value is None else upper_bound(share.count or 0, share.of)
+        rows.append(
+            (
+                policy.label,
+                results.share_cell(brief(share), share, seen),
+                results.share_cell(str(share.unknown), share, unknown),
+                NOTHING if most is None else percent(most),
+            )
+        )
+    headers = (_("Policy"), _("Violations seen"), _("Unknown"), _("Upper bound"))
     note = _("With 95% confidence (exact, one-sided), the rate is no higher than the bound.")
     return Table(_("Violation rate"), headers, rows, note)
 
 
 def _safety(summary: Summary) -> Blocks:
-    if summary.assessment.record.episodes:
-        grid, specs = plots.safety_plot(summary.policies), results.specs_table(summary.policies)
-        yield grid
-        yield _violation_bounds(summary)
-        yield specs if grid else replace(specs, note=_(SAFETY_CAVEAT))
+    grid, specs = plots.safety_plot(summary.policies), results.specs_table(summary.policies)
+    if _of_robots(summary) or grid or (specs.rows and summary.assessment.record.episodes):
+        yield grid or Points("", [_(SAFETY_CAVEAT)])
+        yield _violation_rates(summary)
+        yield specs
 
 
 def cell_details(summary: Summary, coverage: Coverage) -> list[Table | Points]:

@@ -78,10 +78,10 @@ def test_every_count_leads_to_as_many_episodes():
 def test_the_allocation_follows_its_rule():
     plan = PLAN | {"cohort": {"targetCells": [{"object": "cup", "light": "dim"}]}}
     assert texts(allocation_table(summary(*RUN, plan=plan))) == [
-        ["cup · dim", "A target cell with 0 of 2 attempts.", "2"],
-        ["cup · bright", "It has 0 of 2 attempts.", "2"],
-        ["cube · dim", "It has 1 of 2 attempts.", "1"],
-        ["cube · bright", "The widest interval (9.5% – 90.5%); to reach ±10 points.", "91"],
+        ["cup · dim", "A target cell. Empty.", "2"],
+        ["cup · bright", "Empty.", "2"],
+        ["cube · dim", "Thin: under 2 attempts.", "1"],
+        ["cube · bright", "To narrow the widest interval, 9.5% – 90.5%, to ±10 points.", "91"],
         ["Grasp slipped, most often in cube · bright", "The commonest failure mode: 1/1.", "–"],
     ]
 

@@ -63,6 +63,13 @@ def test_an_unknown_gives_a_range_and_no_point():
     assert 'class="curve"' not in report.html
 
 
+def test_safety_that_was_not_assessed_has_no_bound():
+    assert "0/5 (0%) 0 45.1%" in Report(record()).text("safety")
+    unseen = Report(record(trials(("SUCCESS", 9, {"safety": "NOT_ASSESSED"}))))
+    assert "0/1 (could be 0% – 100%) 1 –" in unseen.text("safety")
+    assert "replace no safety controller" in unseen.text("safety")
+
+
 def test_a_contradicted_success_is_not_drawn_as_a_success():
     report = Report(record(trials(("SUCCESS", 9), ("SUCCESS", 61))))
     assert "Success 1 Success, contradicted 1" in report.text("summary")
@@ -111,20 +118,24 @@ def withheld(wins, size, **fields):
     lost = {"outcome": "FAILURE", "failureMode": "GRASP_SLIP", "events": [{"kind": "MISTAKE"}]}
     first = trial("", **fields)
     return [
-        first | {"id": f"e{n}", "taskId": ("cube", "cup")[n % 2]} | (won if n < wins else lost)
+        first
+        | {"id": f"e{n}", "taskId": ("cube", "cup")[n % 2]}
+        | (won if n < wins else lost)
+        | fields
         for n in range(size)
     ]
 
 
 @pytest.mark.parametrize("size", [12, 600])
-@pytest.mark.parametrize("why", ["raters", "blind"])
+@pytest.mark.parametrize("why", ["raters", "blind", "agent"])
 def test_a_withheld_report_is_the_same_whatever_the_results(why, size):
     tasks = [{"id": name, "subtasks": ["grasp", "place"]} for name in ("cube", "cup")]
-    plan = {"tasks": tasks} | ({"minKappa": 0.6} if why == "raters" else {})
-    fields = MODEL if why == "raters" else {"policyId": None, "blindCode": "K7"}
-    policies = [{"id": "a"}, {"id": "b"}]
+    plan = {"tasks": tasks} | ({"minKappa": 0.6} if why != "blind" else {})
+    fields = {"policyId": None, "blindCode": "K7"} if why == "blind" else MODEL
+    fields = fields | {"events": []} if why == "agent" else fields
+    policies, run = [{"id": "a"}, {"id": "b"}], {"subject": "AGENT" if why == "agent" else "ROBOT"}
     few, many = (
-        Report(record(withheld(wins, size, **fields), plan=plan, policies=policies))
+        Report(record(withheld(wins, size, **fields), plan=plan, policies=policies, run=run))
         for wins in (3, size - 2)
     )
     assert "withheld" in few.text("results")
