@@ -25,6 +25,10 @@ from web.bundle.browsers import launch_chromium
 EVALCORE = f"{sys.executable} -m evalcore"
 BAGIT = f"{sys.executable} -m bagit --quiet"
 ZIP = f"{sys.executable} -m zipfile"
+STORE = """import pathlib, zipfile
+with zipfile.ZipFile("theirs.zip", "w") as archive:
+    for path in pathlib.Path("bag").rglob("*"):
+        archive.write(path)"""
 PANDAS_WORST = """import glob, pandas
 print([pandas.read_csv(name)["wrist force"].max() > 30 for name in glob.glob("cell/*.csv")])"""
 PANDAS_PERCENTILES = """import pandas
@@ -66,7 +70,7 @@ def hashing_and_archives(gigabytes: float, seed: int) -> None:
     videos(Path("videos"), 4, gigabytes)
     peers = {"sha256sum": "sha256sum videos/*"}
     compare(f"attach {gigabytes} GB in 4 files", "attach run.json videos -o run.json", peers)
-    bag = f"cp -r videos bag && {BAGIT} --sha256 bag && {ZIP} -c theirs.zip bag"
+    bag = f"cp -rl videos bag && {BAGIT} --sha256 bag && {sys.executable} -c '{STORE}'"
     compare("archive them", "export run.json -o run.zip --evidence videos", {"bagit, zip": bag})
     check = f"{ZIP} -e run.zip out && {BAGIT} --validate out/*"
     compare("verify the archive", "verify run.zip", {"unzip, bagit": check})

@@ -18,6 +18,8 @@ from evalcore.record.validation import parse_json, quoted
 ENDINGS = ("csv", "tsv", "jsonl", "ndjson")
 
 _LOOKS_LIKE_JSON = re.compile(r'\A\s*(?:\{|\[\s*[\d{\]])|^\{"', re.MULTILINE)
+# How a CSV writer tells a row with no value from an empty line, where there is one column.
+_LONE_EMPTY_CELL = re.compile(r'^""(?=\r?$)', re.MULTILINE)
 _UNIT = re.compile(r"(.*\S) ?[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -150,6 +152,8 @@ def read_series(data: bytes, known: Known, decimal: str | None = None) -> Series
     if _LOOKS_LIKE_JSON.search(text[:1000]):
         return _json_series(text)
     grid = text_grid(text, known)
+    if len(grid.header) == 1 and _LONE_EMPTY_CELL.search(text):
+        grid = text_grid(_LONE_EMPTY_CELL.sub("n/a", text), known)
     damage = _("The last row is cut off.") if grid.ends_short else None
     columns = dict(zip(grid.header, grid.columns, strict=True))
     mark = grid.decimal if decimal is None else "," if decimal == "comma" else "."

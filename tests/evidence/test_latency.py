@@ -67,6 +67,11 @@ def test_a_call_with_no_timing_stays_in_the_denominator():
     )
 
 
+def test_a_lone_column_keeps_the_calls_that_pandas_writes_as_empty():
+    (trace,) = figures('latency_ms\r\n10\r\n""\r\n\r\n30\r\n')
+    assert (trace["calls"], trace["untimed"]) == (3, 1)
+
+
 def test_policies_and_placements_are_never_pooled():
     text = "policy,placement,latency_ms\na,edge,10\na,cloud,90\nA,Edge.,20\n"
     assert [(t["name"], t["calls"]) for t in figures(text)] == [("edge", 2), ("cloud", 1)]
