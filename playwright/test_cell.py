@@ -62,7 +62,7 @@ def test_a_day_of_120_trials_takes_240_presses(page):
     page.evaluate(
         "() => addEventListener('keydown', (e) => (window.reloads ||= !e.defaultPrevented))"
     )
-    devtools, presses = page.context.new_cdp_session(page), 0
+    devtools = page.context.new_cdp_session(page)
 
     def pedal(code):
         """One press, which bounces and repeats. An input method hides which letter it is."""
@@ -79,15 +79,15 @@ def test_a_day_of_120_trials_takes_240_presses(page):
             devtools.send(
                 "Input.dispatchKeyEvent", {"type": kind, "autoRepeat": bool(repeat), **key}
             )
-        return 1
 
     outcomes = ["FAILURE" if trial % 3 == 0 else "SUCCESS" for trial in range(120)]
     for trial, outcome in enumerate(outcomes):
-        presses += pedal("Escape" if trial % 2 else "F5")
-        presses += pedal("KeyA" if outcome == "SUCCESS" else "KeyF")
+        pedal("Escape" if trial % 2 else "F5")
+        page.wait_for_function("(heard) => tones.length > heard", arg=2 * trial)
+        pedal("KeyA" if outcome == "SUCCESS" else "KeyF")
     expect(page.locator("h1")).to_have_text("120 of 120 trials run")
     record = Record.model_validate(downloaded(page))
-    assert (presses, page.evaluate("() => [tones.length, reloads]")) == (240, [240, False])
+    assert page.evaluate("() => [tones.length, reloads]") == [240, False]
     assert [episode.outcome for episode in record.episodes] == outcomes
     assert all(10 <= episode.durationS < 60 for episode in record.episodes)
     assert [episode.slotId for episode in record.episodes] == [s.id for s in schedule(record)]

@@ -95,6 +95,11 @@ async def lock_with_key(app: App, event: Event) -> None:
 
 
 @action
+async def add_schedule(app: App, event: Event) -> None:
+    await app.commit(milestones.scheduling(app.record, Schedule(), _seed()))
+
+
+@action
 async def renew_sheet(app: App, event: Event) -> None:
     _download_sheet(app, checked(app.record, await _opened(event)))
 
