@@ -91,7 +91,7 @@ def opened_key(record: Record) -> Key | None:
 def unblind(ledger: Ledger, stamp: Stamp, key: Key, why: str | None = None) -> int:
     """Check the key, name the policy of every coded episode, and say how many those were.
 
-    It can be done again for episodes that a copy which was still blind has brought in since.
+    It can be done again for episodes that have come in since with only a code.
     """
     record = ledger.record
     by_slot = policies_by_slot(record, key)

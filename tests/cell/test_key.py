@@ -93,7 +93,7 @@ def test_the_key_outlives_amendments(blinding):
         assert episode.policyId == {"old": "older"}.get(name := sheet[episode.blindCode], name)
 
 
-def test_trials_from_a_copy_that_was_still_blind_are_named_without_the_file():
+def test_trials_that_come_in_after_unblinding_are_named_without_the_file():
     ledger, key = blinded("CODES")
     other = Operator(Ledger(ledger.record)).press("start", "failure")
     unblind(ledger, STAMP, key)

@@ -1,5 +1,5 @@
 from cell.days import STAMP, Operator, blinded
-from evalcore.cell.milestones import opened_key, unblind
+from evalcore.cell.milestones import unblind
 from evalcore.checks.assessment import Assessment
 from evalcore.history.ledger import Ledger
 from evalcore.history.merge import merge
@@ -12,13 +12,12 @@ def two_laptops(second_starts_at):
     second.desk.go_to = second_starts_at
     first.press(*["start", "retry", "success"] * 3)
     second.press(*["start", "failure"] * 3)
-    unblind(first.ledger, STAMP, key)
     return Ledger(merge([first.ledger.record, second.ledger.record])), key
 
 
 def test_two_halves_of_a_blind_day_join_and_the_rest_is_run_once():
     ledger, key = two_laptops(second_starts_at=7)
-    assert unblind(ledger, STAMP, opened_key(ledger.record)) == 3
+    assert unblind(ledger, STAMP, key) == 6
     Operator(ledger).finish()
     ran = sorted((episode.blindCode, episode.policyId) for episode in ledger.record.episodes)
     assert ran == sorted((trial.code, trial.policyId) for trial in key.trials)
