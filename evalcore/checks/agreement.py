@@ -32,7 +32,7 @@ _RULES = {
         "GAP",
         N_(
             "Figures are withheld: the model agrees with people at kappa %(kappa).3f, below "
-            "%(least)g. Score again with a better model, or have people give the verdicts."
+            "%(least)g. Score again with a better model, or audit every episode."
         ),
     ),
     ("humanHuman", "below"): Rule(

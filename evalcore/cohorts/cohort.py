@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Final, Literal
 
-from pydantic import Field
-
 from evalcore.checks.basis import Basis
 from evalcore.errors import InputError, RefusedError
 from evalcore.evidence.inventory import evidence_of
@@ -40,7 +38,7 @@ class Cohort(Model):
     name: Id
     version: Positive = 1
     fingerprint: Text | None = None
-    tasks: tuple[Task, ...] = Field(min_length=1)
+    tasks: tuple[Task, ...]
     scenes: tuple[Scene, ...] = ()
     targetCells: tuple[dict[Id, Text], ...] = ()
     failureModes: tuple[Id, ...] = ()
@@ -137,6 +135,8 @@ def held_episodes(record: Record) -> list[HeldEpisode]:
 
 def versioned(draft: Cohort, earlier: Iterable[CohortRef | None]) -> Cohort:
     """The draft with its fingerprint, and the next version unless an earlier one is the same."""
+    if not draft.tasks:
+        raise RefusedError(_("A cohort needs at least one task. Add one to the plan."))
     own = fingerprint_of(draft, draft.targetCells)
     known = [ref for ref in earlier if ref and ref.name == draft.name and ref.fingerprint]
     same = (ref.version for ref in known if ref.fingerprint == own)
@@ -156,8 +156,6 @@ def cohort_of(
     name = (name or ref.name or "").strip()
     if not name:
         raise InputError(_("Give the cohort a name."))
-    if not plan.tasks:
-        raise RefusedError(_("A cohort needs at least one task. Add one to the plan."))
     episodes = [*(earlier.episodes if earlier else ()), *held_episodes(record)]
     draft = {
         "format": FORMAT,

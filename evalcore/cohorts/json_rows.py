@@ -1,11 +1,13 @@
 """The rows of JSON or JSONL text of any size, read a piece at a time.
 
 `json` can only parse a whole value, so this steps through the lists and the objects that wrap
-the rows, and hands `json` one row at a time.
+the rows, and hands `json` a run of rows at a time.
 """
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain
 from json import JSONDecodeError, JSONDecoder
 from typing import Any, TextIO
 
@@ -13,8 +15,12 @@ from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.limits import MAX_NESTING, MAX_TEXT
 
-_PIECE = 2**20
+_PIECE = 2**18
 _LONGEST_ROW = 8 * MAX_TEXT
+_BETWEEN_ROWS = {
+    ",": re.compile(r".*\}(?=\s*,\s*\{)", re.DOTALL),
+    "\n": re.compile(r".*\}(?=\r?\n)", re.DOTALL),
+}
 _MARK = re.compile(r"[^ \t\r\n]")
 # Numbers stay text: an id is compared as it was written.
 _scan = JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _name: None).raw_decode
@@ -37,6 +43,7 @@ class JsonRows:
     def __init__(self, file: TextIO, is_field: Callable[[str], object]) -> None:
         self._file, self._is_field = file, is_field
         self._text, self._at, self._line = "", 0, 1
+        self._tried_run = False
 
     def __iter__(self) -> Iterator[Any]:
         lines = self._peek() == "{" and _is_lines(self._text[self._at :])
@@ -46,13 +53,14 @@ class JsonRows:
             elif mark == "{" and not lines:
                 yield from self._wrapped(depth=1)
             else:
-                yield self._value()
+                yield from self._run("\n")
 
     def _more(self) -> bool:
         # At least as much again as is waiting, so that a long row is not parsed many times over.
         piece = self._file.read(max(_PIECE, len(self._text) - self._at))
         self._line += self._text.count("\n", 0, self._at)
         self._text, self._at = self._text[self._at :] + piece, 0
+        self._tried_run = False
         return bool(piece)
 
     def _peek(self) -> str:
@@ -111,14 +119,30 @@ class JsonRows:
         while self._take("," + closing) == ",":
             yield
 
+    def _run(self, between: str) -> list[Any]:
+        """The rows from here to the last whole one in this piece, or else the next value alone.
+
+        Where the last one ends is a guess, and the run parses only if the guess is right.
+        """
+        if not self._tried_run and (found := _BETWEEN_ROWS[between].match(self._text, self._at)):
+            text = f"[{found[0].replace(between, ',')}]"
+            with suppress(JSONDecodeError, RecursionError):
+                rows, end = _scan(text)
+                if end == len(text):
+                    self._at = found.end()
+                    return list(rows)
+        self._tried_run = True
+        return [self._value()]
+
     def _items(self) -> Iterator[Any]:
-        return (self._value() for _entry in self._entries("[", "]"))
+        return chain.from_iterable(self._run(",") for _entry in self._entries("[", "]"))
 
     def _wrapped(self, depth: int) -> Iterator[Any]:
         """The rows inside an object. One that holds no rows is itself a row."""
         if depth > MAX_NESTING:
             raise self._too_deep()
-        own, holds_rows = {}, False
+        own: dict[str, Any] = {}
+        holds_rows = False
         for _entry in self._entries("{", "}"):
             key = str(self._value())
             self._take(":")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 from io import BufferedReader, RawIOBase, TextIOWrapper
-from itertools import chain, count, islice
+from itertools import chain, count, islice, repeat
 from typing import Any, BinaryIO, TextIO
 
 from evalcore.cohorts.json_rows import JsonRows
@@ -69,7 +69,7 @@ class Batch:
 
     def add(self, kind: str, rows: Sequence[int], values: Sequence[Any]) -> None:
         """Take in a column whose cells may be plain, or hold lists and objects."""
-        if set(map(type, values)) == {str} and not any(map("".join(values).__contains__, ";|[{")):
+        if _is_plain(values):
             if kind != _GROUPS:
                 self.columns[kind].rows += rows
                 self.columns[kind].texts += values
@@ -84,6 +84,14 @@ class Batch:
                 parts[inner][1].append(part)
         for inner, column in parts.items():
             self.add(inner, *column)
+
+
+def _is_plain(values: Sequence[Any]) -> bool:
+    """Whether each is one text, which is the usual case and needs no look at each."""
+    try:
+        return not any(map("".join(values).__contains__, ";|[{"))
+    except TypeError:
+        return False
 
 
 def _parts(kind: str, value: Any) -> list[tuple[str, Any]]:
@@ -138,7 +146,7 @@ def _json_batches(file: TextIO) -> Iterator[Batch]:
         batch, numbers = Batch(len(rows)), range(first, first + len(rows))
         for key in set().union(*rows):
             if kind := kind_of(key):
-                batch.add(kind, numbers, [row.get(key, "") for row in rows])
+                batch.add(kind, numbers, list(map(dict.get, rows, repeat(key))))
         yield batch
 
 

@@ -56,12 +56,15 @@ def check_tables(check: ContaminationCheck, most: int | None = _MOST_SHOWN) -> I
         for one in check.kinds
     ]
     yield Table(
-        _("Contamination check of %(release)s", release=check.release or "?"),
+        _(
+            "Contamination: %(release)s against %(cohort)s",
+            release=check.release or "?",
+            cohort=cohort_title(check.cohort) if check.cohort else _("this record"),
+        ),
         (_("Compared"), _("Result"), _("Overlaps"), _("Rows with a value"), _("Held out with one")),
         kinds,
         _(
-            "Against: %(cohort)s. Release SHA-256: %(hash)s. Check version: %(version)s.",
-            cohort=cohort_title(check.cohort),
+            "Release SHA-256: %(hash)s. Check version: %(version)s.",
             hash=check.releaseFingerprint or "?",
             version=check.checkVersion or "?",
         ),

@@ -5,13 +5,14 @@ Disputed episodes are left out: they were picked for disagreeing, so they say no
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from evalcore.i18n import N_
 from evalcore.record.scoring import Label
-from evalcore.scoring.ratings import first_ratings, model_rating
+from evalcore.scoring.ratings import first_ratings, model_labels, model_rating
 from evalcore.scoring.sample import model_rated_count, planned_sizes, sample_of
 from evalcore.stats.agreement import Agreement, cohen_kappa, krippendorff_alpha
 
@@ -92,10 +93,20 @@ def model_verdicts(assessment: Assessment) -> list[set[int]]:
     ]
 
 
+def _in_force(assessment: Assessment) -> Counter[str | None]:
+    """Verdicts by model, so that one tried on the sample alone does not vouch for another."""
+    episodes = assessment.record.episodes
+    if len({label.by for at in audited(assessment) for label in model_labels(episodes[at])}) < 2:
+        return Counter()
+    labels = (model_labels(episodes[at]) for some in model_verdicts(assessment) for at in some)
+    return Counter(some[-1].by for some in labels if some)
+
+
 def _model_human(assessment: Assessment, attempts: int) -> Pairing:
     record = assessment.record
     scored = {at: people[0].outcome for at, people in audited(assessment).items() if people}
-    models = ((at, model_rating(record.episodes[at])) for at in scored)
+    in_force = _in_force(assessment)
+    models = ((at, model_rating(record.episodes[at], in_force)) for at in scored)
     pairs = [Pair(at, said, scored[at]) for at, said in models if said]
     size, _twice = planned_sizes(record.plan)
     rated = model_rated_count(assessment)

@@ -27,14 +27,14 @@ def _details(label: Label) -> tuple[Any, ...]:
 
 def _taking_verdict(episode: Episode, label: Label) -> dict[str, Any]:
     """The label's outcome, and its details wherever they replace a blank or a model's."""
-    fields: dict[str, Any] = {"outcome": label.outcome, "verdictSource": label.source}
     earlier = model_labels(episode) if has_model_verdict(episode) else []
     models = _details(earlier[-1]) if earlier else (None,) * len(_DETAILS)
     confirms = label.source == "HUMAN" and label.outcome == episode.outcome
-    for name, new, modelled in zip(_DETAILS, _details(label), models, strict=True):
-        if getattr(episode, name) in (None, modelled) and not (confirms and new is None):
-            fields[name] = new
-    return fields
+    return {"outcome": label.outcome, "verdictSource": label.source} | {
+        name: new
+        for name, new, modelled in zip(_DETAILS, _details(label), models, strict=True)
+        if getattr(episode, name) in (None, modelled) and not (confirms and new is None)
+    }
 
 
 def _edits(episode: Episode, label: Label, fields: dict[str, Any]) -> dict[Path, Any]:

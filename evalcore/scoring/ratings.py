@@ -1,5 +1,7 @@
 """Who said what of one episode."""
 
+from collections.abc import Mapping
+
 from evalcore.checks.disputes import rates
 from evalcore.record import Episode
 from evalcore.record.scoring import Label
@@ -11,13 +13,16 @@ def model_labels(episode: Episode) -> list[Label]:
     return [label for label in episode.labels if label.source == "MODEL" and rates(label)]
 
 
-def model_rating(episode: Episode) -> Outcome | None:
-    """The first word of the model that scored it last, since that model's verdict is in use.
+def model_rating(
+    episode: Episode, in_force: Mapping[str | None, int] | None = None
+) -> Outcome | None:
+    """A model's first word on it. An imported log may hold a verdict with no label.
 
-    An imported log may hold a model's verdict with no label.
+    Of several models, it is the one with the most verdicts `in_force`, or else the last.
     """
     if labels := model_labels(episode):
-        return next(label.outcome for label in labels if label.by == labels[-1].by)
+        by = max(reversed(labels), key=lambda label: (in_force or {}).get(label.by, 0)).by
+        return next(label.outcome for label in labels if label.by == by)
     recorded = episode.verdictSource == "MODEL" and episode.outcome != "NOT_RECORDED"
     return episode.outcome if recorded else None
 

@@ -1,5 +1,6 @@
 """Importing a model's replies to a scoring packet. One bad reply does not hold up the others."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +17,9 @@ from evalcore.record.validation import parse_json, quoted, validate
 from evalcore.scoring.labels import labelling
 from evalcore.scoring.packet import coded_attempts, failure_modes
 from evalcore.scoring.reply import Reply
+
+# Models like to wrap their JSON in Markdown.
+_FENCE = re.compile(r"^[ \t]*```\w*[ \t]*$", re.MULTILINE)
 
 
 @dataclass
@@ -89,7 +93,7 @@ def read_replies(assessment: Assessment, data: bytes, model: str, stamp: Stamp) 
     """Turn JSON or JSONL replies into the edits that add them as labels of the named model."""
     if not model.strip():
         raise InputError(_("Give the model's name."))
-    text = decode(data)
+    text = _FENCE.sub("", decode(data).replace("\r\n", "\n").replace("\r", "\n"))
     if not text.strip():
         raise InputError(_("The file is empty."))
     attempts = coded_attempts(assessment)

@@ -99,9 +99,12 @@ def test_only_first_labels_of_the_random_sample_count():
     assert agreement(record, "humanHuman")["n"] == 0
 
 
-def test_the_model_that_scored_last_is_the_one_audited():
-    rows = [[by_model(F), by_person(S), by_model(S, "model 2")]]
-    assert agreement(record_of(rows))["observed"] == 1
+def test_the_model_that_is_audited_is_the_one_whose_verdicts_are_in_force():
+    sample = [[by_model(F), by_person(S), by_model(S, "model 2")]]
+    tried_on_the_sample = record_of([*sample, *[[by_model(F)]] * 5])
+    assert agreement(tried_on_the_sample)["observed"] == 0
+    run_on_all = record_of([*sample, *[[by_model(F), by_model(S, "model 2")]] * 5])
+    assert agreement(run_on_all)["observed"] == 1
 
 
 def test_an_imported_verdict_with_no_label_is_the_models_rating():

@@ -108,6 +108,15 @@ def test_bad_replies_are_reported_one_by_one_and_the_rest_are_taken():
     assert ledger.episode("e0").outcome == "OPERATOR_ASSIST"
 
 
+@pytest.mark.parametrize(("indent", "end"), [(None, "\r"), (1, "\r\n")])
+def test_replies_may_come_in_a_markdown_fence(indent, end):
+    ledger = unjudged()
+    replies = [reply(ledger, "e0"), reply(ledger, "e1")]
+    lines = [json.dumps(replies, indent=indent)] if indent else map(json.dumps, replies)
+    found = load(ledger, end.join(["```json", *lines, "```"]).encode())
+    assert (found.added, found.problems) == (2, [])
+
+
 def test_importing_twice_adds_nothing_and_a_new_model_replaces_the_verdict():
     ledger = unjudged()
     replies = [reply(ledger, "e0", "FAILURE", failureMode="grasp slip")]
