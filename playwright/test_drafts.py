@@ -1,6 +1,7 @@
 """Nothing is lost: reloads, a second tab, full or refused storage, autosave, a renamed file."""
 
 import json
+import random
 import shutil
 
 import pytest
@@ -90,14 +91,18 @@ def test_a_second_tab_reads_and_can_take_over(app, ready):
     expect(app.locator("#tally")).to_contain_text("2/3")
 
 
-def test_full_storage_gives_a_lasting_warning_and_export_still_works(open_app, served):
-    app = open_app(served)
+def test_full_storage_gives_a_lasting_warning_and_export_still_works(
+    open_app, served, ready, problems
+):
+    app, origin = open_app("about:blank", wait=False), served.rpartition("/")[0]
+    devtools = app.context.new_cdp_session(app)
+    devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 60_000})
+    app.goto(served)
+    ready(app)
+    problems.remove(f"request: {served}")
     press(app, "Start recording")
     record_trial(app, "Success")
-    devtools = app.context.new_cdp_session(app)
-    origin = app.evaluate("() => location.origin")
-    devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
-    record_trial(app, "Failure", notes="x" * 900_000)
+    record_trial(app, "Failure", notes=random.Random(1).randbytes(60_000).hex())
     expect(app.get_by_role("alert")).to_contain_text("Not saved: the browser's storage is full.")
     expect(app.get_by_text("Trial 2 recorded")).to_have_count(0)
     assert len(exported(app)["episodes"]) == 2

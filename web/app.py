@@ -120,10 +120,12 @@ class App:
             answer = await self.ask_why(_("Amend the record"), str(error), _("Amend"))
         return change(answer["why"])
 
-    async def commit(self, edits: Edits, **options: Any) -> Operation | None:
+    async def commit(
+        self, edits: Edits, *, why: str | None = None, **options: Any
+    ) -> Operation | None:
         """`Ledger.commit`, stamped, asking for a reason where one is needed."""
         return await self.with_reason(
-            lambda why: self.ledger.commit(edits, self.stamp(), **{"why": why} | options)
+            lambda asked: self.ledger.commit(edits, self.stamp(), why=why or asked, **options)
         )
 
     def href(self, screen: str, params: Params | None = None, **more: Any) -> str:

@@ -21,6 +21,15 @@ _HOMES = {
     "rebuilds": "results",
     "plantedFaults": "results",
 }
+_SETTLED_ON = {
+    "EDITED_OUTSIDE": "history.log",
+    "MERGE_CONFLICT": "history.log",
+    "PLAN_CHANGED": "history.log",
+    "AUDIT_UNSCORED": "scoring.desk",
+    "DOUBLE_SCORING_UNSCORED": "scoring.desk",
+    "MODEL_AGREEMENT_LOW": "scoring.desk",
+    "HUMAN_AGREEMENT_LOW": "scoring.desk",
+}
 
 
 @dataclass(frozen=True)
@@ -45,8 +54,8 @@ class Checklist:
 
 def link(app: App, finding: Finding) -> str:
     """Where a finding can be put right."""
-    if finding.code in ("EDITED_OUTSIDE", "MERGE_CONFLICT", "PLAN_CHANGED"):
-        return app.href("history.log")
+    if screen := _SETTLED_ON.get(finding.code):
+        return app.href(screen)
     if finding.episode_count > 1:
         return app.href("episodes", finding=finding.code)
     path = finding.places[0] if finding.places else finding.paths[0]

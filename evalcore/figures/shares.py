@@ -79,6 +79,8 @@ class ShareFigure:
         if not self.rests_on_verdicts:
             return Share.counted(answers)
         by_model = sum(times for verdict, times in inside if verdict.source == "MODEL")
+        if withheld:  # Any other count of unknowns could be the count of successes.
+            answers = [(verdict.succeeded, times) for verdict, times in inside]
         return Share.counted(answers, by_model).held_back(withheld)
 
 

@@ -62,6 +62,12 @@ def renaming(record: Record, where: Path, at: int, name: str) -> dict[Path, Any]
     if field := _REFERENCES.get(where):
         users = (e for e in record.episodes if getattr(e, field) == old)
         edits |= {("episodes", episode.id, field): name for episode in users}
+    if where == POLICIES and record.plan.analysis:
+        for index, hypothesis in enumerate(record.plan.analysis.hypotheses):
+            roles = (
+                role for role in ("policyId", "baselineId") if getattr(hypothesis, role) == old
+            )
+            edits |= {("plan", "analysis", "hypotheses", index, role): name for role in roles}
     if where == TASKS:
         for index, spec in enumerate(record.plan.safetySpecs):
             if spec.taskIds:

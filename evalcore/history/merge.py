@@ -61,7 +61,8 @@ def _refuse_unlike(records: Sequence[Record]) -> None:
 
 
 def _origins(record: Record, history: Sequence[Operation]) -> dict[str, Data]:
-    graph, origins = Graph(history), {}
+    graph = Graph(history)
+    origins: dict[str, Data] = {}
     writes = writes_by_episode(graph)
     for episode in record.episodes:
         origins |= origins_of(in_force(graph, writes[episode.id]), episode.dump(), record) or {}
@@ -112,8 +113,10 @@ def settle_fields(
     ledger: Ledger, episode_id: str, values: dict[str, Any], stamp: Stamp, why: str | None
 ) -> None:
     """Give fields that are in conflict their values."""
-    edits = {("episodes", episode_id, name): value for name, value in values.items()}
-    ledger.commit(dict[Path, Any](edits), stamp, kind="SETTLE", why=_reason(why))
+    edits: dict[Path, Any] = {
+        ("episodes", episode_id, name): value for name, value in values.items()
+    }
+    ledger.commit(edits, stamp, kind="SETTLE", why=_reason(why))
 
 
 def settle_slot(

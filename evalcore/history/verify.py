@@ -136,7 +136,8 @@ class _Verifier:
 
     def _jumps(self, writes: list[Write], origins: dict[str, Data]) -> Iterator[str]:
         """Fields whose old value, in some write, is not what the writes before had left."""
-        found, previous = {}, -1
+        found: Data = {}
+        previous = -1
         for write in writes:
             if previous >= 0 and not self.graph.before(previous, write.at):
                 return  # From here on, copies differed in what they had seen.

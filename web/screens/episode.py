@@ -70,7 +70,7 @@ async def _set(app: App, event: Event, **fields: Any) -> None:
 
 @action
 async def explain(app: App, event: Event) -> None:
-    reasons = {**(_current(app).explained or {}), event.data["gap"]: event.value.strip()}
+    reasons = _current(app).dump().get("explained", {}) | {event.data["gap"]: event.value.strip()}
     await _set(app, event, explained={gap: why for gap, why in reasons.items() if why} or None)
 
 

@@ -79,8 +79,8 @@ def _episode(app: App, form: Form) -> Episode:
 
 def _new_names(app: App, episode: Episode) -> dict[Path, Any]:
     """Without a locked plan, naming a policy or a task is enough to add it."""
-    record, edits = app.record, {}
-    basis = app.assessment.basis
+    record, basis = app.record, app.assessment.basis
+    edits: dict[Path, Any] = {}
     if episode.policyId and episode.policyId not in basis.policies:
         edits |= editing.adding(record, editing.POLICIES, episode.policyId)
     if episode.taskId and episode.taskId not in basis.limits:
