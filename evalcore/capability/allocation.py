@@ -127,7 +127,9 @@ def allocation_table(summary: Summary) -> Table:
             advice.why,
             NOTHING if advice.attempts is None else str(advice.attempts),
         ]
-        for policy in (summary.policies if started else ())
+        for policy in summary.policies
+        # Trials with a code each are of several policies, so their counts advise none.
+        if started and (policy.id or not policy.withheld)
         for at, advice in enumerate(advice_for(policy))
     ]
     headers = [*[_("Policy")] * several, _("Next"), _("Why"), _("More attempts")]

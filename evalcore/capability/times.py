@@ -12,6 +12,9 @@ from evalcore.record import Plan
 from evalcore.stats.bootstrap import ratio_interval
 from evalcore.stats.times import Curve, kaplan_meier, quantile, quantile_interval
 
+_INSTANT = 1e-9
+"""Less time than this counts as none, so that no rate overflows."""
+
 
 def quantile_measure(ordered: Sequence[float], unknown: int, q: float) -> Measure:
     """A quantile of ascending times, where `unknown` more could have taken any time.
@@ -111,7 +114,7 @@ def throughput(attempts: Attempts, per_seconds: float = HOUR) -> Measure:
         _at, episode, group = attempt
         took, succeeded = duration_of(episode, group), group.verdict.succeeded
         wins.append(1.0 if succeeded else 0.0)
-        seconds.append(took or 0.0)
+        seconds.append(took if took and took > _INSTANT else 0.0)
         if took is None or succeeded is None:
             unknowns.append(attempt)
             undecided += succeeded is None
@@ -120,7 +123,7 @@ def throughput(attempts: Attempts, per_seconds: float = HOUR) -> Measure:
     counted = list(compress(attempts, wins))
     found = Measure(len(attempts), len(unknowns), len(counted), hours=fsum(seconds) / HOUR)
     found = replace(found, among=attempts, counted=counted, unknowns=unknowns)
-    if not spent or not isfinite(len(attempts) / spent):
+    if not spent:
         return found
     low, high = 0.0 if untimed else won / spent, (won + undecided) / spent
     if unknowns:

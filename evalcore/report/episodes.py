@@ -189,8 +189,9 @@ def _row(assessment: Assessment, at: int, withheld: bool) -> list[str]:
     return [
         "\n".join([f"#{at + 1}", *_standing(episode, group)]),
         episode.id,
-        group.policy or episode.blindCode or "",
+        group.policy or "",
         group.task or "",
+        "" if group.policy else episode.blindCode or "",
         episode.sceneId or "",
         *([""] * len(told) if withheld else told),
         _safety(episode),
@@ -203,10 +204,10 @@ def episodes_table(summary: Summary, listed: Sequence[int]) -> Table:
     assessment, episodes = summary.assessment, summary.assessment.record.episodes
     withheld = {policy.id for policy in summary.policies if policy.withheld}
     rows = [_row(assessment, at, assessment.group_at[at].policy in withheld) for at in listed]
-    headers = [_("Trial"), _("Id"), _("Policy"), _("Task"), _("Scene"), _("Outcome")]
+    headers = [_("Trial"), _("Id"), _("Policy"), _("Task"), _("Code"), _("Scene"), _("Outcome")]
     headers += [_("Duration (s)"), _("Steps"), _("Notes"), _("Safety"), _("Evidence")]
     uniform = {
-        2: len(summary.policies) == 1 and not withheld,
+        2: len(summary.policies) == 1,
         3: len({group.task for group in assessment.groups}) == 1,
     }
     kept = [n for n in range(len(headers)) if any(row[n] for row in rows) and not uniform.get(n)]

@@ -25,7 +25,8 @@ _ORDERS = {
 
 
 def _policy(policy: Policy) -> str:
-    version = ", ".join(str(text) for text in (policy.model, policy.checkpoint) if given(text))
+    names = (text for text in (policy.model, policy.checkpoint) if given(text))
+    version = ", ".join(str(text) for text in names if text != policy.id)
     return f"“{policy.id}” ({version})" if version else f"“{policy.id}”"
 
 

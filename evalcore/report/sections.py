@@ -92,7 +92,9 @@ def _comparison(summary: Summary) -> Blocks:
     if _tried(summary):
         comparison = comparison_of(summary.assessment)
         yield curves.running_plot(comparison)
-        yield from compared.tables(comparison)
+        # With no letters, that table would only repeat the results.
+        repeat = None if comparison.letters else compared.policies_table(comparison)
+        yield from (table for table in compared.tables(comparison) if table != repeat)
 
 
 def _violation_rates(summary: Summary) -> Table:
