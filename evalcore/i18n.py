@@ -15,7 +15,10 @@ def _catalog(code: str) -> catalogs.NullTranslations:
         return catalogs.NullTranslations()
     from importlib.resources import files
 
-    with (files("evalcore") / "locales" / code / "LC_MESSAGES" / "evalcore.mo").open("rb") as file:
+    compiled = files("evalcore") / "locales" / code / "LC_MESSAGES" / "evalcore.mo"
+    if not compiled.is_file():  # A checkout that has not been built.
+        return catalogs.NullTranslations()
+    with compiled.open("rb") as file:
         return catalogs.GNUTranslations(file)
 
 

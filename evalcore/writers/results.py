@@ -94,7 +94,10 @@ def figures_table(policy: PolicyTally) -> Table:
         for name, share in policy.figures.items()
     ]
     headers = (_("Figure"), _("Count"), _("Unknown"), _("Share"), _("95% interval"))
-    return Table(policy.label, headers, rows, " ".join(beside_headline(policy)))
+    note = " ".join(beside_headline(policy))
+    if any(share.unknown for share in policy.figures.values()):
+        return Table(policy.label, headers, rows, note)
+    return Table(policy.label, (*headers[:2], *headers[3:]), [(*r[:2], *r[3:]) for r in rows], note)
 
 
 def outcomes_table(policies: Sequence[PolicyTally]) -> Table:

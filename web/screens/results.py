@@ -22,5 +22,7 @@ def view(app: App) -> dict[str, Any]:
         }
         for policy in policies
     ]
-    breakdowns = [table for table in results.breakdowns(summary) if table.rows and policies]
+    # Outcomes and safety cells are not here, because the report's panel plots them.
+    splits = (results.split_table(policies, by) for by in ("suite", "task"))
+    breakdowns = [table for table in (*splits, results.specs_table(policies)) if table.rows]
     return {"cards": cards, "sections": section_tables(summary), "breakdowns": breakdowns}
