@@ -23,7 +23,8 @@ _WRONG_FILES = {
     rb"(?s)....ftyp|\x1aE\xdf\xa3|RIFF....(AVI |WEBP)|\x89PNG|\xff\xd8\xff|GIF8[79]a": _MEDIA,
     rb"\xd0\xcf\x11\xe0": N_("This is an old or protected Office file. Save it as XLSX or CSV."),
 }
-_JSON_START = re.compile(r'\s*(\{|\[\s*([\[{"\]]|$))')
+# A comment or a fence before it makes bad JSON, not a sheet.
+_JSON_START = re.compile(r'\s*((//|#|```).*\n\s*)?(\{|\[\s*([\[{"\]]|$))')
 _DRAFT_START = re.compile(r'\s*\{\s*"record"\s*:')
 _MARKUP_START = re.compile(r"\s*<(!doctype|html|head|body|table|\?xml|svg)", re.IGNORECASE)
 
@@ -35,6 +36,8 @@ def _by(module: str, upload: Upload, content: Any) -> Reading:
 
 def _json_reader(data: Any) -> str | None:
     keys = data.keys() if isinstance(data, dict) else set()
+    if "format" in keys and str(data["format"]).startswith("evalcore"):
+        return None
     if {"eval", "samples"} <= keys:
         return "inspect_robots"
     if "per_episode" in keys or "per_task" in keys:

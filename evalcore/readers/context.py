@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from evalcore.errors import InputError
+from evalcore.errors import RefusedError
 from evalcore.i18n import _
 from evalcore.readers.bulk import Values, objects
 from evalcore.readers.columns import Columns
@@ -113,7 +113,7 @@ class _Context:
         for at, value in stated:
             if value != stated[0][1]:
                 message = unlike(column_fields()[name].label, stated[0][1], value)
-                raise InputError(f"{self._columns.place(at, name)}: {message}")
+                raise RefusedError(f"{self._columns.place(at, name)}: {message}")
         return stated[0][1] if stated else None
 
     def _run(self) -> None:

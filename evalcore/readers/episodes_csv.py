@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evalcore.errors import InputError
 from evalcore.i18n import _
@@ -77,21 +78,34 @@ def _record(columns: Columns) -> Record:
     return record_of(columns, values, _outline(columns))
 
 
+def _checked(columns: Columns) -> Columns:
+    """The rows without totals added under them, if the file is whole and of a known format."""
+    grid = columns.grid
+    texts = set(columns.texts("format")) if "format" in columns.places else set()
+    formats = {text.strip().lower() for text in texts}
+    if grid.ends_short or formats & _CUT_FORMATS:
+        raise InputError(_("The file is cut off in row %(row)s.", row=grid.numbers[-1]))
+    for stated in sorted(formats - {""}):
+        to_record({"format": stated})
+    if "" in formats:
+        from evalcore.readers.footers import without_footers
+
+        columns = replace(columns, grid=without_footers(grid, columns.places)[0])
+        marks = [text.strip() for text in columns.texts("format")]
+        if "" in marks:
+            problem = _("Fill in the columns from runId on, as the other rows have them.")
+            raise InputError(f"{columns.place(marks.index(''), 'format')}: {problem}")
+    return columns
+
+
 def read_episodes(upload: Upload, grid: Grid) -> Reading:
     """The record that the rows add up to."""
     lowered = [name.lower() for name in grid.header]
     places = {_NAMES[name]: at for at, name in enumerate(lowered) if name in _NAMES}
-    columns = Columns(grid, places, upload.options)
-    formats = [
-        text.strip().lower() for text in dict.fromkeys(grid.columns[places.get("format", 0)])
-    ]
-    if grid.ends_short or ("format" in places and set(formats) & _CUT_FORMATS):
-        raise InputError(_("The file is cut off in row %(row)s.", row=grid.numbers[-1]))
-    for stated in filter(None, formats if "format" in places else ()):
-        to_record({"format": stated})
+    columns = _checked(Columns(grid, places, upload.options))
     source = upload.source(EPISODES_CSV)
     parts = [_record(part) for part in _parts(columns)]
-    reading = Reading(parts[0], source, grid.left_out, list(_damage(columns)))
+    reading = Reading(parts[0], source, columns.grid.left_out, list(_damage(columns)))
     if len(parts) > 1:
         from evalcore.readers.joining import concatenated
 

@@ -40,6 +40,7 @@ _HEAD = 50_000
 _BATCH = 256
 _MANY_VALUES = 4096
 _NUMERIC = re.compile(r"[\s\d.,:/+%-]+")
+_BLANK = re.compile(r"\s*|```\s*|[-=_]{3}[-=_\s]*")
 _DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\r?\n')
 
 
@@ -130,7 +131,7 @@ def _tidied(grid: Grid, batch: list[list[str]], first: int) -> Iterator[list[str
     """The rows that hold data, each as wide as the header."""
     width, names = len(grid.header), [name.lower() for name in grid.header]
     for number, row in enumerate(batch, first):
-        if not "".join(row).strip():
+        if _BLANK.fullmatch("".join(row)):
             grid.left_out.append(LeftOut(number, EMPTY))
         elif _clean(row[0]).lower() == names[0] and [_clean(c).lower() for c in row] == names:
             grid.left_out.append(LeftOut(number, REPEATED_HEADER))

@@ -8,7 +8,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import PurePath
-from typing import Any
 
 from evalcore.errors import RefusedError
 from evalcore.i18n import _
@@ -26,8 +25,18 @@ def _stem(source: Source) -> str:
     return PurePath(source.name or "").stem.casefold()
 
 
-def _typed(episode: Episode) -> tuple[Any, ...]:
-    return episode.sceneId, episode.startedAt, episode.extra
+def _same_row(old: Episode, new: Episode) -> bool:
+    """Whether a row is as it was, but for blanks filled in. An outcome alone identifies no row."""
+    marks = [(each.sceneId, each.startedAt, each.extra) for each in (old, new)]
+    timed_alike = None in (old.durationS, new.durationS) or old.durationS == new.durationS
+    marked = any(marks[0]) or old.id == new.id
+    return (
+        marked
+        and marks[0] == marks[1]
+        and timed_alike
+        and _agree(old, new)
+        and _same_place(old, new)
+    )
 
 
 def _agree(old: Episode, new: Episode) -> bool:
@@ -76,11 +85,7 @@ class Identities:
         episodes = reading.record.episodes
         if len(rows) > len(episodes):
             return []
-        same = (
-            _agree(old, new) and _same_place(old, new) and _typed(old) == _typed(new)
-            for old, new in zip(rows, episodes, strict=False)
-        )
-        return rows if all(same) else []
+        return rows if all(map(_same_row, rows, episodes)) else []
 
     def sort_out(
         self, reading: Reading, source: Source, episodes: Sequence[Episode], notices: list[str]
@@ -122,7 +127,14 @@ class Identities:
         self, reading: Reading, episodes: Sequence[Episode], prefix: str, notices: list[str]
     ) -> tuple[Sequence[Episode], list[Pair]]:
         known = list(zip(self._earlier_rows(reading), episodes, strict=False))
-        if not known and reading.source and _stem(reading.source) in self._sheets.values():
+        if known:
+            message = _(
+                "Rows that an earlier sheet of this name had: %(count)s. "
+                "If they are other trials, rename the file.",
+                count=len(known),
+            )
+            notices.append(message)
+        elif reading.source and _stem(reading.source) in self._sheets.values():
             notices.append(_("A sheet of this name, with other rows, is already in. Both count."))
         new = episodes[len(known) :]
         if any(episode.id in self._by_id for episode in new):

@@ -9,6 +9,7 @@ from evalcore.checks.findings import listed
 from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.readers.bulk import Values
+from evalcore.readers.cells import plain
 from evalcore.readers.columns import Columns, with_kept
 from evalcore.readers.context import episode_values, record_of
 from evalcore.readers.footers import without_footers
@@ -25,16 +26,17 @@ _MOST_EVENTS = 1000
 _OF_AGENTS = {"verified", "verifiedsuccess", "claimed", "agent"}
 
 
-def _unify_case(grid: Grid, at: int) -> Iterator[str]:
-    """Make "ACT" and "act" one policy, under its commonest spelling."""
-    column, distinct = grid.columns[at], set(grid.columns[at])
-    if len(set(map(str.casefold, distinct))) == len(distinct):
+def _unify_spellings(grid: Grid, at: int) -> Iterator[str]:
+    """Make "ACT" and "act" one name, under its commonest spelling."""
+    column = grid.columns[at]
+    keys = {text: plain(text).rstrip(".") for text in set(column)}
+    if len(set(keys.values())) == len(keys):
         return
     usual: dict[str, str] = {}
-    spellings = {t: usual.setdefault(t.casefold(), t) for t, _n in Counter(column).most_common()}
+    spellings = {t: usual.setdefault(keys[t], t) for t, _n in Counter(column).most_common()}
     grid.columns[at] = list(map(spellings.__getitem__, column))
-    changed = (quoted(text) for text, kept in spellings.items() if text != kept)
-    yield _("Letter case was ignored in %(names)s.", names=listed(changed))
+    changed = (f"{quoted(t)} → {quoted(kept)}" for t, kept in spellings.items() if t != kept)
+    yield _("Read as the same name: %(names)s.", names=listed(changed))
 
 
 def _add_events(columns: Columns, values: Values, complete: bool) -> None:
@@ -140,7 +142,7 @@ def read_sheet(upload: Upload, grid: Grid) -> Reading:
     places = places_of(grid, upload.options)
     refuse_totals(grid, places)
     for name in ("policyId", "model", "taskId", "suite"):
-        notices += _unify_case(grid, places[name]) if name in places else ()
+        notices += _unify_spellings(grid, places[name]) if name in places else ()
     meanings, mapped = understand(grid, places, upload.options)
     try:
         reading = _reading(upload, Columns(grid, places, upload.options, meanings), notices)

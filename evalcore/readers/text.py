@@ -1,12 +1,24 @@
 """Bytes as text, in the encodings that Notepad and spreadsheets save."""
 
-from codecs import BOM_UTF8, getincrementaldecoder
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, getincrementaldecoder
 from contextlib import suppress
+from itertools import filterfalse, islice
 
 from evalcore.errors import InputError
 from evalcore.i18n import _
 
-_ENCODINGS = ["cp1252", "cp950", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WORDS = re.compile(rb"[^\0-?]+")
+
+
+def _sample(data: bytes, whole: bool) -> tuple[bytes, list[str]]:
+    """What tells the encodings apart. A whole sheet, being mostly digits, misleads the library."""
+    if b"\0" in data[:4] or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return data[: len(data) & ~1], _WIDE
+    words = (word[0] for word in _WORDS.finditer(data if whole else data[: data.rfind(b"\n")]))
+    sample = b" ".join(islice(filterfalse(bytes.isascii, words), 1000))
+    return sample, ["cp1252", "cp950"] if re.search(rb"[\x80-\xff]{2}", sample) else ["cp1252"]
 
 
 def encoding_of(data: bytes, *, whole: bool = True) -> str:
@@ -15,15 +27,14 @@ def encoding_of(data: bytes, *, whole: bool = True) -> str:
     with suppress(UnicodeError):
         if b"\0" not in data[:4]:
             if not data.isascii() and not data.startswith(BOM_UTF8):
-                getincrementaldecoder("utf-8")().decode(data)
+                # UTF-8 that is cut off inside a character is still UTF-8.
+                getincrementaldecoder("utf-8")().decode(data, whole and data[:-3].isascii())
             return "utf-8-sig"
     from charset_normalizer import from_bytes
 
-    # Cut at a line's end, and for UTF-16 at an even length, so that no character is split.
-    wide = b"\0" in data[:4]
-    sample = data if whole else data[: len(data) & ~3] if wide else data[: data.rfind(b"\n") + 1]
+    sample, candidates = _sample(data, whole)
     best = from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False
+        sample, cp_isolation=candidates, threshold=99, preemptive_behaviour=False
     ).best()
     if best is None:
         raise InputError(_("This is not text in a known encoding. Save it as UTF-8."))

@@ -13,7 +13,7 @@ from evalcore.writers.spreadsheet import csv_cell, csv_file
 
 _EXCEL_CELL = 32_000
 _NOT_OF_EPISODES = ("blind", "latency", "replayPlan", "replays")
-_COUNTED_OF_TASK = ("id", "suite", "episodes", "subtasks", "timeLimitS", "stepLimit")
+_DESCRIPTIONS = {"instruction", "successDefinition", "scenes"}
 
 
 def _outline(record: Record) -> str:
@@ -22,11 +22,13 @@ def _outline(record: Record) -> str:
     plan = parts.get("plan", {})
     for scene in plan.get("scenes", ()):
         scene.pop("photo", None)
+    for source in parts.get("sources", ()):
+        source.pop("extra", None)
     if len(to_json(parts)) > _EXCEL_CELL:
-        plan["scenes"] = None
-        tasks = plan.get("tasks", ())
-        plan["tasks"] = [{k: task[k] for k in _COUNTED_OF_TASK if k in task} for task in tasks]
-        parts = {"plan": plan, "policies": parts.get("policies")}
+        plan.pop("scenes", None)
+        for task in plan.get("tasks", ()):
+            for name in task.keys() & _DESCRIPTIONS:
+                del task[name]
     return csv_cell(parts)
 
 

@@ -192,3 +192,20 @@ def test_pandas_and_duckdb_read_it_with_no_options(tmp_path):
         assert list(frame["id"]) == ["e0", "e1", "e2"]
         assert list(frame["notes"]) == [notes[0], "''quoted'", notes[2]]
         assert frame["durationS"].mean() == pytest.approx(18.2)
+
+
+def test_totals_typed_under_the_rows_are_left_out_and_a_bare_row_is_refused():
+    rows = rows_of(written(record()))
+    blanks = [""] * (len(rows[0]) - 1)
+    assert summarize(back(resaved([*rows, ["Total", *blanks]]))) == summarize(record())
+    with pytest.raises(InputError, match="Row 7, column format"):
+        back(resaved([*rows, ["e6", *blanks]]))
+
+
+def test_a_long_plan_fits_a_spreadsheets_cell_and_keeps_its_gaps():
+    task = case()["plan"]["tasks"][0]
+    task["scenes"] += [f"scene-{number}" for number in range(5000)]
+    original = record(plan={"tasks": [task]}, sources=[{"id": "log", "unfinished": "cancelled"}])
+    assert max(map(len, rows_of(written(original))[1])) < 32_767
+    assert summarize(back(written(original))) == summarize(original)
+    assert back(written(original)).sources == original.sources

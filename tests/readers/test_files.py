@@ -58,6 +58,7 @@ def test_an_archive_opens_as_its_record():
         (b'{"name": "left-pad"}', "not an evalcore manifest"),
         (b'{"step": 1}\n{"step": 2}\n', "JSON Lines"),
         (b'{"run": {}}', "/format: This is required"),
+        (b"// my run\n" + MANIFEST, "not valid JSON: .* line 1"),
         (b"[" * 10_000, "not valid JSON"),
         (zipped(readme="hello"), "neither an evalcore archive nor a workbook"),
         (bytes(range(256)), "not text"),
@@ -91,3 +92,13 @@ def test_what_unpacks_past_the_limit_is_refused(monkeypatch):
     for data in (gzip.compress(large), zipped(**{"content.xml": large})):
         with pytest.raises(InputError, match="Unpacked, this is over the limit of 1 MB"):
             read(data, "given")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "notes"),
+    [("cp1252", notes) for notes in ("año", "très bien", "30 °C", "größer", "“ok” – José")]
+    + [("big5", notes) for notes in ("成功", "失敗 備註", "夾爪沒有夾緊", "左")],
+)
+def test_one_note_among_digits_is_enough_to_tell_the_encoding(encoding, notes):
+    data = f"trial,success,notes\n1,1,{notes}\n2,0,\n3,1,\n".encode(encoding)
+    assert read(data, "trials.csv").record.episodes[0].notes == notes

@@ -71,6 +71,11 @@ def test_a_sheet_that_has_grown_adds_only_its_new_rows():
     assert counts(imported(planned, sheet(TRIALS, "tuesday.csv"))) == (5, 2, 1, 0)
 
 
+def test_rows_with_nothing_but_an_outcome_are_never_taken_for_earlier_ones():
+    first = imported(BLANK, sheet("success\n1\n"))
+    assert by_policy(imported(first, sheet("success\n1\n0\n"))) == {None: (2, 3)}
+
+
 def test_ids_that_sheets_share_do_not_collide():
     both = imported(BLANK, *(sheet(f"id,policy,success\n1,a,{n}\n", f"{n}.csv") for n in (0, 1)))
     assert by_policy(both) == {"a": (1, 2)}

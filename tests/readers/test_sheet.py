@@ -4,7 +4,7 @@ from datetime import date, time, timedelta
 
 import pytest
 
-from evalcore import InputError
+from evalcore import EvalcoreError, InputError
 from evalcore.readers import read
 from evalcore.readers.options import AmbiguousError
 from evalcore.readers.preview import remarks
@@ -58,6 +58,8 @@ def test_a_clean_sheet_invents_nothing_and_keeps_the_rest():
         CLEAN.replace("65", "1:05").replace("12.5", "12.5 s").encode(),
         CLEAN.replace("2026-04-25", "25/04/2026").replace("2026-04-03", "03/04/2026").encode(),
         CLEAN.replace("2026-04-25", "4/25/26").replace("2026-04-03", "3 Apr 2026").encode(),
+        f"```csv\n{CLEAN}```\n".encode(),
+        CLEAN.replace("2,act", "2,ａｃｔ.").encode(),
         (CLEAN + "Total,,1,77.5,,\n").encode(),
         (CLEAN + ",,1,77.5,,\n").encode(),
         (CLEAN + "\nExported from the lab's drive\n").encode(),
@@ -85,6 +87,7 @@ def test_a_sheet_as_people_save_it_reads_as_the_clean_one(data):
         ("結果\n成功\n失敗\n", "big5"),
         ("Modell;Aufgabe;Erfolg;Bemerkung\nA;Würfel;ja;\nA;Würfel;nein;zu spät\n", "cp1252"),
         ("modelo,tarea,éxito\nA,cubo,sí\nA,cubo,no\n", "cp1252"),
+        ("resultado\nno\nsí", "cp1252"),
         ("result\n✓\n✗\n", "utf-8"),
         ("Outcome\nSuccess\nHelped by operator\n", "utf-8"),
         ("outcome\nSUCCESS\nSAFETY_STOP\n", "utf-8"),
@@ -167,7 +170,7 @@ def test_other_columns_show_which_mark_a_file_uses():
     ],
 )
 def test_what_cannot_be_read_is_named_with_its_place(text, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(EvalcoreError, match=message):
         sheet(text)
 
 
