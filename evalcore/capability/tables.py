@@ -167,7 +167,8 @@ def cell_success_table(summary: Summary, coverage: Coverage) -> Table:
         for policy, tally in cell.tallies.items():
             share, query = tally.figures["success"], cell_query(policy, cell, figure="success")
             labels = cell.label, policy.label, word(FLAGS, cell.flag(policy))
-            numbers = str(share.unknown), rate(share), span(share.ci95), str(share.modelVerdicts)
+            unknown = "?" if share.withheld else str(share.unknown)
+            numbers = unknown, rate(share), span(share.ci95), str(share.modelVerdicts)
             rows.append((*labels, share_cell(fraction(share), share, query), *numbers))
     headers = [coverage.heading, _("Policy"), _("Coverage"), _("Count"), _("Unknown"), _("Share")]
     headers.append(_("95% interval"))

@@ -51,11 +51,11 @@ def as_latex(table: Table) -> str:
     lines = [
         r"% Needs \usepackage{booktabs}",
         r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{latex_text(f'{table.title}. {table.note}')}}}",
+        r"\centering\small",
         rf"\begin{{tabular}}{{{columns}}}",
         *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
         r"\end{tabular}",
+        rf"\caption{{{latex_text(f'{table.title}. {table.note}')}}}",
         r"\end{table}",
     ]
     return "\n".join(lines)
@@ -67,11 +67,12 @@ def results_table(summary: Summary) -> Table:
     by_task = any(len(policy.tasks) > 1 for policy in policies)
     overall = [policy.figures for policy in policies]
     assessed = any(each["violation"].unknown < each["violation"].of for each in overall)
+    unknown = any(each["success"].unknown for each in overall)
     by_model = any(each["success"].modelVerdicts for each in overall)
 
     def row(policy: str, task: str, tally: Tally) -> Row:
         share = tally.figures["success"]
-        numbers = fraction(share), str(share.unknown), rate(share), span(share.ci95)
+        numbers = fraction(share), *[str(share.unknown)] * unknown, rate(share), span(share.ci95)
         rare = [brief(tally.figures["violation"])] * assessed + [
             str(share.modelVerdicts)
         ] * by_model
@@ -86,7 +87,8 @@ def results_table(summary: Summary) -> Table:
         if beside := beside_headline(policy):
             notes.append(_("%(policy)s – %(notes)s", policy=policy.label, notes=" ".join(beside)))
     who, what = term(record, _("Policy")), term(record, _("Task"))
-    headers = [who, *[what] * by_task, _("Count"), _("Unknown"), _("Success"), _("95% interval")]
+    headers = [who, *[what] * by_task, _("Count"), *[_("Unknown")] * unknown]
+    headers += [_("Success"), _("95% interval")]
     headers += [_("Violation")] * assessed + [_("Verdicts by a model")] * by_model
     title = record.run.title or _("Results")
     return Table(title, headers, rows, " ".join(notes), 1 + by_task)

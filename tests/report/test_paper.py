@@ -22,12 +22,14 @@ def printed(capsys, *args):
 
 
 def test_the_table_has_counts_and_intervals(capsys):
-    assert "| a | 3/5 | 0 | 60% | 23.1% – 88.2% |" in printed(capsys, READY, "--markdown")
-    assert r"a & 3/5 & 0 & 60\% & 23.1\% -- 88.2\% &" in printed(capsys, READY, "--latex")
+    assert "| a | 3/5 | 60% | 23.1% – 88.2% |" in printed(capsys, READY, "--markdown")
+    assert r"a & 3/5 & 60\% & 23.1\% -- 88.2\% &" in printed(capsys, READY, "--latex")
 
 
 def test_an_unknown_and_a_withheld_figure_stay_so_in_a_paper():
-    assert "could be 50% – 100%" in results_markdown(summary(("SUCCESS", 9), ("NOT_RECORDED", 9)))
+    assert "| 1/2 | 1 | could be 50% – 100% |" in results_markdown(
+        summary(("SUCCESS", 9), ("NOT_RECORDED", 9))
+    )
     held = summary(("SUCCESS", 9, {"verdictSource": "MODEL"}), plan={"minKappa": 0.6})
     assert "a & ?/1 & " in results_latex(held)
     assert " & withheld & " in results_latex(held)
