@@ -25,6 +25,7 @@ _WRONG_FILES = {
 }
 # A comment or a fence before it makes bad JSON, not a sheet.
 _JSON_START = re.compile(r'\s*((//|#|```).*\n\s*)?(\{|\[\s*([\[{"\]]|$))')
+_MANIFEST_PARTS = {"format", "run", "plan", "policies", "episodes"}
 _DRAFT_START = re.compile(r'\s*\{\s*"record"\s*:')
 _MARKUP_START = re.compile(r"\s*<(!doctype|html|head|body|table|\?xml|svg)", re.IGNORECASE)
 
@@ -62,7 +63,9 @@ def _json(upload: Upload, text: str) -> Reading:
         from evalcore.readers.logs import storable
 
         return _by(reader, upload, storable(data, maybe_nan="NaN" in text))
-    if isinstance(data, dict) and data.keys() & {"format", "run", "plan", "policies", "episodes"}:
+    # A cohort or a key has a format of its own, such as "evalcore-cohort/1".
+    parts = data.keys() & _MANIFEST_PARTS if isinstance(data, dict) else None
+    if parts and not str(data.get("format")).startswith("evalcore-"):
         return Reading(to_record(data))
     raise InputError(
         _(

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from itertools import repeat
+from types import GenericAlias
 from typing import Annotated, Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -45,7 +46,8 @@ def objects(columns: Mapping[str, Sequence[Any]], count: int) -> list[dict[str, 
 def _checker(name: str) -> Callable[[Sequence[Any]], Sequence[Any]]:
     field = Episode.model_fields[name]
     kind: Any = Annotated[field.annotation, None, *field.metadata]
-    return TypeAdapter(list[kind if field.is_required() else kind | None]).validate_python
+    column: Any = GenericAlias(list, kind if field.is_required() else kind | None)
+    return TypeAdapter[Sequence[Any]](column).validate_python
 
 
 def _trusted(rows: list[dict[str, Any]]) -> list[Episode]:

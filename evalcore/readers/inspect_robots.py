@@ -204,7 +204,7 @@ def _headline(log: _Log) -> Headline | None:
 
 def read(upload: Upload, data: Json) -> Reading:
     """An episode for each trial, judged by its own data and never by the log's metrics."""
-    log = validate(_Log, data)
+    log = validate(_Log, data, lax=True)
     refuse_many(sum(len(scene.epochs or ()) for scene in log.samples))
     # The live log and the final log of one run give their trials the same ids.
     run = hash_of(data["eval"])[:12] if log.eval.created else upload.id

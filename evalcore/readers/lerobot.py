@@ -70,7 +70,7 @@ def _trials(info: _Info) -> Iterator[tuple[bool | None, str | None, Json]]:
 
 def read(upload: Upload, data: Json) -> Reading:
     """An episode for each trial. Reward is not success, so it is only kept."""
-    info = validate(_Info, data)
+    info = validate(_Info, data, lax=True)
     refuse_many(sum(len(task.metrics.successes) for task in info.per_task or ()))
     episodes = [
         fields

@@ -3,7 +3,7 @@
 import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, getincrementaldecoder
 from contextlib import suppress
-from itertools import filterfalse, islice
+from itertools import islice
 
 from evalcore.errors import InputError
 from evalcore.i18n import _
@@ -17,7 +17,7 @@ def _sample(data: bytes, whole: bool) -> tuple[bytes, list[str]]:
     if b"\0" in data[:4] or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         return data[: len(data) & ~1], _WIDE
     words = (word[0] for word in _WORDS.finditer(data if whole else data[: data.rfind(b"\n")]))
-    sample = b" ".join(islice(filterfalse(bytes.isascii, words), 1000))
+    sample = b" ".join(islice((word for word in words if not word.isascii()), 1000))
     return sample, ["cp1252", "cp950"] if re.search(rb"[\x80-\xff]{2}", sample) else ["cp1252"]
 
 

@@ -141,4 +141,4 @@ def reading_of(upload: Upload, results: Sequence[Result]) -> Reading:
 
 def read(upload: Upload, data: Json) -> Reading:
     """An episode for each one listed. A fault of the infrastructure is a rig error."""
-    return reading_of(upload, [validate(Result, data)])
+    return reading_of(upload, [validate(Result, data, lax=True)])

@@ -42,7 +42,7 @@ def _object(text: Any) -> Json:
 
 def _episode(row: Json) -> Json:
     own = {k: v for k, v in row.items() if k not in _OF_THE_ROW and not isinstance(v, bytes)}
-    episode = _object(row.get("context")) | storable(own)
+    episode: Json = _object(row.get("context")) | storable(own)
     if row.get("status") == "error" and not row.get("failure_reason"):
         episode["failure_reason"] = "error"
     return episode | {"metrics": _object(row.get("metrics"))}

@@ -12,7 +12,7 @@ from evalcore.record import FORMAT, Episode, Limits, Record
 from evalcore.writers.spreadsheet import csv_cell, csv_file
 
 _EXCEL_CELL = 32_000
-_NOT_OF_EPISODES = ("blind", "latency", "replayPlan", "replays")
+_NOT_OF_EPISODES = ("blind", "contaminationChecks", "latency", "replayPlan", "replays")
 _DESCRIPTIONS = {"instruction", "successDefinition", "scenes"}
 
 
