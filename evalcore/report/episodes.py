@@ -195,7 +195,7 @@ def _row(assessment: Assessment, at: int, withheld: bool) -> list[str]:
         episode.sceneId or "",
         *([""] * len(told) if withheld else told),
         _safety(episode),
-        _lines([*map(_file, episode.evidence if withheld else files)]),
+        _lines([*dict.fromkeys(map(_file, episode.evidence if withheld else files))]),
     ]
 
 
