@@ -1,7 +1,7 @@
 """Kills the browser at random moments of a day, and checks that no confirmed press is lost.
 
-Every process of the browser gets SIGKILL: half of the time from a timer, in the middle of
-whatever it is doing, and otherwise as soon as a tone is heard. This is a crash, not a power cut.
+After a few presses, every process of the browser gets SIGKILL: half of the time as soon as a tone
+is heard, and otherwise up to 0.3 s later, while presses go on. This is a crash, not a power cut.
 
     .venv/bin/python -m benchmarks.kills
 """
@@ -67,34 +67,30 @@ def _inspect(page: Page, day: Day) -> None:
 def _press_until_killed(context: BrowserContext, day: Day, rng: random.Random) -> None:
     assert context.browser is not None
     own = context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
-    page, at_tone = context.pages[0], day.confirmed + rng.randint(1, 12)
+    page, at_tone = context.pages[0], day.confirmed + rng.randint(1, 6)
 
     def kill() -> None:
         for process in own["processInfo"]:
             with suppress(ProcessLookupError):
                 os.kill(process["id"], signal.SIGKILL)
 
-    timer = Timer(rng.uniform(0.05, 1), kill) if rng.random() < 0.5 else None
+    timer = Timer(rng.choice([0, rng.uniform(0, 0.3)]), kill)
 
     def hear(text: str) -> None:
         day.confirmed += text == "tone"
-        if text == "tone" and timer is None and day.confirmed == at_tone:
-            kill()
+        if text == "tone" and day.confirmed == at_tone:
+            timer.start()
 
     page.on("console", lambda message: hear(message.text))
-    if timer:
-        timer.start()
     try:
         while True:
             running = day.pressed[-1:] in (["start"], ["RETRY"])
             day.pressed.append(rng.choice(["RETRY", "SUCCESS", "FAILURE"]) if running else "start")
             confirmed(page, _KEYS[day.pressed[-1]], after=1)
     except Error as error:
-        if error.name == "TimeoutError":
+        if day.confirmed < at_tone or error.name == "TimeoutError":
             raise
-    finally:
-        if timer:
-            timer.join()
+    timer.join()
 
 
 def survive(chromium: BrowserType, page_file: Path, folder: Path, kills: int, seed: int) -> Day:
@@ -112,6 +108,7 @@ def survive(chromium: BrowserType, page_file: Path, folder: Path, kills: int, se
         _inspect(page, day)
         if life < kills:
             _press_until_killed(context, day, rng)
+            print(f"kill {life + 1}: {day.confirmed} confirmed", file=sys.stderr)
         with suppress(Error):
             context.close()
     return day

@@ -272,6 +272,24 @@ def test_a_full_trial_fits_the_window(open_app, height):
     expect(page.locator(".instruction")).to_have_text(words)
 
 
+def test_the_screen_stays_awake_and_says_when_presses_go_elsewhere(open_app, tmp_path):
+    page = open_app(
+        init_script="""navigator.wakeLock.request = async () => {
+          window.awake = true;
+          return { release: () => (window.awake = false) };
+        };"""
+    )
+    begin(page, locked(plan()), tmp_path)
+    page.wait_for_function("() => window.awake")
+    warning = page.get_by_text("Presses are going to another window")
+    expect(warning).to_be_hidden()
+    page.evaluate("() => { document.hasFocus = () => false; }")  # A driven page never loses it.
+    expect(warning).to_be_visible()
+    page.evaluate("() => { delete document.hasFocus; }")
+    tab(page, "Results")
+    page.wait_for_function("() => !window.awake")
+
+
 def test_kills_of_the_browser_lose_no_confirmed_press(chromium, page_file, tmp_path):
     day = survive(chromium.browser_type, page_file, tmp_path, kills=3, seed=3)
     assert day.faults == []
