@@ -117,7 +117,8 @@ class PolicyTally(Tally):
     @property
     def task_mean(self) -> dict[str, Any]:
         """Success as the mean over tasks with equal weights. A task not yet run is unknown."""
-        tasks = [task for task in self.tasks if task.attempts or not task.groups]
+        planned = {task.id for task in self.assessment.record.plan.tasks}
+        tasks = [task for task in self.tasks if task.attempts or task.id in planned]
         shares = [task.figures["success"] for task in tasks]
         ends = zip(*(share.bounds or (0.0, 1.0) for share in shares), strict=True)
         bounds = [sum(end) / len(shares) for end in ends]

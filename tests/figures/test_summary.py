@@ -1,6 +1,7 @@
 import pytest
 
 import evalcore
+from evalcore.figures.summary import summary_of
 from evalcore.query import select
 from evalcore.record.validation import to_record
 from making import case, codes, record, trial
@@ -84,3 +85,68 @@ def test_every_count_leads_to_exactly_that_many_episodes():
             assert (count(figure=name), count(unknown=name)) == (share["count"], share["unknown"])
         assert {name: count(outcome=name) for name in policy["outcomes"]} == policy["outcomes"]
         assert {name: count(safetyCell=name) for name in policy["safety"]} == policy["safety"]
+
+
+def by_a_model(*outcomes):
+    entries = [trial(str(n), outcome=o, verdictSource="MODEL") for n, o in enumerate(outcomes)]
+    return [*entries, trial("by a person")]
+
+
+def test_a_figure_says_how_many_of_its_verdicts_are_a_models():
+    (policy,) = policies(record(by_a_model("SUCCESS", "ERROR")))
+    counts = {name: share.get("modelVerdicts") for name, share in policy["figures"].items()}
+    assert (counts["success"], counts["successWithoutErrors"], counts["violation"]) == (2, 1, None)
+
+
+def test_a_withheld_figure_cannot_be_read_from_any_other():
+    def withheld(*outcomes):
+        entries = [entry | {"recoveryPath": None} for entry in by_a_model(*outcomes)]
+        return policies(record(entries, plan={"minKappa": 0.6}))[0]
+
+    policy = withheld("SUCCESS", "SUCCESS")
+    assert policy == withheld("FAILURE", "TIMEOUT")
+    assert policy["figures"]["success"]["count"] is None
+    assert policy["successMeanOverTasks"] == {"tasks": 1, "value": None, "bounds": None}
+    assert policy["figures"]["violation"]["value"] == 0
+    assert policy["tasks"][0]["figures"]["violation"]["value"] == 0
+
+
+def test_nothing_run_has_no_mean_and_a_blank_count_no_planned_total():
+    tasks = [{"id": "x", "episodes": 2}, {"id": "y"}]
+    (policy,) = policies(record([], plan={"tasks": tasks}))
+    assert policy["successMeanOverTasks"] == {"tasks": 2, "value": None, "bounds": None}
+    assert policy["planned"] is None
+
+
+def test_a_record_that_names_no_policy_still_has_its_figures():
+    (policy,) = policies(record([trial("1", policyId=None)], policies=None))
+    assert (policy["id"], policy["planned"], policy["figures"]["success"]["value"]) == (None, 5, 1)
+
+
+def test_a_plan_with_no_tasks_plans_no_number():
+    assert policies(record(plan={"tasks": None}))[0]["planned"] is None
+
+
+def test_a_task_with_only_practice_is_unknown_in_the_mean_and_an_unnamed_one_comes_last():
+    entries = [*on_tasks(x="S"), trial("p", taskId="y", practice=True), trial("n", taskId=None)]
+    (policy,) = policies(record([*entries, trial("o", taskId="other")], plan={"tasks": TASKS[:2]}))
+    assert [task["id"] for task in policy["tasks"]] == ["x", "y", "other", None]
+    assert policy["successMeanOverTasks"] == {"tasks": 4, "value": None, "bounds": [0.75, 1]}
+
+
+def test_a_tally_knows_where_its_attempts_are():
+    assessment = evalcore.check(record([trial("p", practice=True), trial("1"), trial("2")]))
+    assert summary_of(assessment).policies[0].positions() == [1, 2]
+
+
+def test_after_unblinding_a_policy_with_no_trial_is_shown_again():
+    of = record([trial("1", blindCode="K")], policies=TWO)
+    assert [(p["id"], p["figures"]["success"]["count"]) for p in policies(of)] == [
+        ("a", 1),
+        ("b", 0),
+    ]
+
+
+def test_one_worst_value_needs_no_bound():
+    entry = trial("1", safety="VIOLATION_OBSERVED", worstViolations={"F": 3})
+    assert policies(record([entry], plan={"safetySpecs": None}))[0]["specs"][0]["worst"] == 3
