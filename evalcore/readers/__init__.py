@@ -3,7 +3,10 @@
 The format is recognised by content, and only its reader is imported.
 """
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -107,6 +110,18 @@ def _recognised(upload: Upload) -> Reading:
     return _json(upload, text) if _JSON_START.match(text) else _by("tabular", upload, text)
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """A record has no cycles, and looking for them as it grows would triple the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 def read(data: bytes, name: str, **options: Any) -> Reading:
     """Read any file that evalcore can open. `options` are the fields of `Options`.
 
@@ -123,7 +138,8 @@ def read(data: bytes, name: str, **options: Any) -> Reading:
             from evalcore.readers.packed import gunzip
 
             content = gunzip(data)
-        return _recognised(Upload(name, data, content, chosen))
+        with _without_collector():
+            return _recognised(Upload(name, data, content, chosen))
     except EvalcoreError as error:
         error.args = (f"{name}: {error}",)
         raise

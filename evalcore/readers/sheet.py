@@ -143,6 +143,9 @@ def read_sheet(upload: Upload, grid: Grid) -> Reading:
     refuse_totals(grid, places)
     for name in ("policyId", "model", "taskId", "suite"):
         notices += _unify_spellings(grid, places[name]) if name in places else ()
+    headers = set(map(key_of, grid.header))
+    if strays := [name for name in upload.options.columns or () if key_of(name) not in headers]:
+        notices.append(_("Mapped, but not in this sheet: %(columns)s.", columns=listed(strays)))
     meanings, mapped = understand(grid, places, upload.options)
     try:
         reading = _reading(upload, Columns(grid, places, upload.options, meanings), notices)

@@ -233,3 +233,9 @@ def test_a_merged_cell_is_true_of_each_of_its_rows():
     rows = [["policy", "success"], ["act", 1], [None, 0], ["pi", 1]]
     data = xlsx(lambda page: page.merge_cells("A2:A3"), trials=rows)
     assert by_policy(read(data, "trials.xlsx").record) == {"act": (1, 2), "pi": (1, 1)}
+
+
+def test_a_mapped_header_that_the_sheet_lacks_is_named():
+    reading = sheet(CLEAN, columns={"Trial": "sceneId", "durration": "extra"})
+    assert reading.notices == ["Mapped, but not in this sheet: durration."]
+    assert reading.record.episodes[1].sceneId == "2"
