@@ -37,7 +37,7 @@ print(calls.quantile([0.5, 0.95, 0.99]), (calls > 100).mean())"""
 
 
 def timed(command: str) -> tuple[float, float]:
-    """A shell command's seconds, and its peak memory in MB."""
+    """A shell command's seconds, and its peak memory in MB or, if that is more, this process's."""
     start = time.perf_counter()
     process = subprocess.Popen(command, shell=True, stdout=subprocess.DEVNULL)
     _pid, status, usage = os.wait4(process.pid, 0)
@@ -68,6 +68,7 @@ def videos(folder: Path, count: int, gigabytes: float) -> None:
 def hashing_and_archives(gigabytes: float, seed: int) -> None:
     save(invented_record(4, seed), "run.json")
     videos(Path("videos"), 4, gigabytes)
+    timed("cat videos/*")  # So that nobody pays for filling the system's cache.
     peers = {"sha256sum": "sha256sum videos/*"}
     compare(f"attach {gigabytes} GB in 4 files", "attach run.json videos -o run.json", peers)
     bag = f"cp -rl videos bag && {BAGIT} --sha256 bag && {sys.executable} -c '{STORE}'"
@@ -97,6 +98,11 @@ def _browser_megabytes() -> float:
     return float(sum(child.memory_full_info().uss for child in children)) / 2**20
 
 
+def _browser_cpu_seconds() -> float:
+    times = (child.cpu_times() for child in psutil.Process().children(recursive=True))
+    return sum(each.user + each.system for each in times)
+
+
 def in_the_page(page_file: Path, gigabytes: float, seed: int) -> None:
     save(invented_record(1, seed), "one.json")
     videos(Path("one"), 1, gigabytes)
@@ -109,13 +115,14 @@ def in_the_page(page_file: Path, gigabytes: float, seed: int) -> None:
         page.get_by_label("Open the evidence folder").set_input_files("one")
         page.locator("#ready").wait_for()
         start, before = time.perf_counter(), _browser_megabytes()
-        peak = before
+        peak, used = before, _browser_cpu_seconds()
         page.get_by_role("button", name="Attach them").click()
         while page.locator("#ready").count():
             peak = max(peak, _browser_megabytes())
-            time.sleep(0.25)
-        seconds = time.perf_counter() - start
-    print(f"attach {gigabytes} GB in the page: {seconds:.1f} s, {peak - before:.0f} MB more memory")
+            time.sleep(0.5)
+        seconds, used = time.perf_counter() - start, _browser_cpu_seconds() - used
+    print(f"attach {gigabytes} GB in the page: {seconds:.1f} s ({used:.1f} s of processor time)")
+    print(f"    the browser's memory grew by {peak - before:.0f} MB at most")
 
 
 def main() -> None:

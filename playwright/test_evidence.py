@@ -5,6 +5,7 @@ import zipfile
 import bagit
 import pytest
 from playwright.sync_api import expect
+from selenium.webdriver.support.wait import WebDriverWait
 
 from driving import choose_file, download, exported, fill, open_record, press, tab
 from evalcore import save
@@ -201,3 +202,32 @@ def test_an_archive_whose_index_is_longer_than_one_piece_opens(app, tmp_path):
             archive.writestr(entry, b"")
     choose_file(app, tmp_path / "a.zip")
     expect(app.locator("#verdict")).to_have_text("Nothing was found changed.")
+
+
+def test_firefox_hashes_a_file_and_checks_an_archive(firefox, folder, tmp_path):
+    def shown(selector):
+        return WebDriverWait(firefox, 60).until(
+            lambda _: firefox.find_element("css selector", selector)
+        )
+
+    content = os.urandom(9_000_000)
+    (folder / "e1.mp4").write_bytes(content)
+    listed = [{"uri": "e1.mp4", "sha256": hashlib.sha256(content).hexdigest()}]
+    save(bare(1, evidence=listed), tmp_path / "r.json")
+    main(
+        [
+            "export",
+            str(tmp_path / "r.json"),
+            "-o",
+            str(tmp_path / "a.zip"),
+            "--evidence",
+            str(folder),
+        ]
+    )
+    shown("[data-change='navigation.open_files']").send_keys(str(tmp_path / "a.zip"))
+    assert "Intact files: 1 of 1." in shown("#checks").text
+    shown("[href$='evidence.screen']").click()
+    shown("[data-click='evidence.folder.close']").click()
+    shown("#no-folder [multiple]").send_keys(str(folder / "e1.mp4"))
+    shown("[data-click='evidence.screen.check']").click()
+    assert "Intact 1" in shown("#listed:not(:has(button))").text

@@ -40,13 +40,16 @@ class BagWriter:
 
         It is stored as it is: video does not shrink, and the page can then play it in place.
         """
+        from concurrent.futures import ThreadPoolExecutor
+
         name, digest = self._portable(PAYLOAD + name), sha256()
         entry = self._entry(name)
         entry.file_size = size  # Tells zipfile whether it needs the 64-bit form.
-        with self._archive.open(entry, "w") as target:
+        with self._archive.open(entry, "w") as target, ThreadPoolExecutor(1) as hasher:
             for data in slices:
-                digest.update(data)
+                hashing = hasher.submit(digest.update, data)
                 self._octets += target.write(data)
+                hashing.result()
         self._payload.append((digest.hexdigest(), name))
         return digest.hexdigest()
 

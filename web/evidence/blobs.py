@@ -1,9 +1,10 @@
 """Files of any size, read a few megabytes at a time."""
 
-from collections.abc import AsyncIterator
+from contextlib import closing
 from io import SEEK_CUR, SEEK_END, RawIOBase
 from typing import Any
 
+from js import browser
 from pyodide.ffi import JsException
 
 from evalcore.errors import InputError
@@ -12,28 +13,32 @@ from evalcore.i18n import _
 PIECE = 8 * 2**20
 
 
-async def _arrived(reading: Any, name: str) -> bytes:
-    try:
-        data: bytes = (await reading).to_bytes()
-    except JsException:
-        message = _("%(name)s cannot be read. Is it a folder, or has it moved?", name=name)
-        raise InputError(message) from None
-    return data
+class Reader:
+    """A file from its start. Close it, as with `contextlib.closing`."""
+
+    def __init__(self, blob: Any, name: str, size: int = PIECE) -> None:
+        self._pieces, self._name = browser.evidence.reader(blob, size), name
+
+    async def read(self) -> bytes:
+        """The next piece, or no bytes at the end."""
+        try:
+            data: bytes = (await self._pieces.read()).to_bytes()
+        except JsException:
+            message = _(
+                "%(name)s cannot be read. Is it a folder, or has it moved?", name=self._name
+            )
+            raise InputError(message) from None
+        return data
+
+    def close(self) -> None:
+        """Stop reading."""
+        self._pieces.close()
 
 
 async def piece(blob: Any, name: str, start: int, size: int) -> bytes:
     """Some of a file's bytes."""
-    return await _arrived(blob.slice(start, start + size).arrayBuffer(), name)
-
-
-async def pieces(blob: Any, name: str) -> AsyncIterator[bytes]:
-    """All of a file's bytes. The browser reads each piece while the one before is being used."""
-    coming = blob.slice(0, PIECE).arrayBuffer()
-    for start in range(PIECE, blob.size, PIECE):
-        data = await _arrived(coming, name)
-        coming = blob.slice(start, start + PIECE).arrayBuffer()
-        yield data
-    yield await _arrived(coming, name)
+    with closing(Reader(blob.slice(start, start + size), name, size)) as reader:
+        return await reader.read()
 
 
 class Window(RawIOBase):

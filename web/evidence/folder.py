@@ -1,6 +1,7 @@
 """The files that the user has opened beside a record. They stay where they are."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from hashlib import sha256
 from typing import Any
 
@@ -16,7 +17,7 @@ from evalcore.i18n import _
 from evalcore.record import Evidence, Record
 from web.app import App
 from web.events import Event, action
-from web.evidence.blobs import pieces
+from web.evidence.blobs import Reader
 
 
 class Folder:
@@ -66,10 +67,11 @@ class Folder:
         async with app.progress(_("Hashing the files…")) as step:
             for file in files:
                 digest = sha256()
-                async for data in pieces(self.blobs[file], file.path):
-                    digest.update(data)
-                    done += len(data)
-                    await step(done / total)
+                with closing(Reader(self.blobs[file], file.path)) as reader:
+                    while data := await reader.read():
+                        digest.update(data)
+                        done += len(data)
+                        await step(done / total)
                 self.hashes[file.path] = digest.hexdigest()
         self._inventory = None
 

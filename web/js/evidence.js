@@ -54,3 +54,25 @@ export const forget = (address) => URL.revokeObjectURL(address);
 export function seek(seconds) {
   for (const video of document.querySelectorAll(".player video")) video.currentTime = seconds;
 }
+
+/** Reads a file in pieces of `size` bytes. The last piece is shorter, and then they are empty. */
+export function reader(blob, size) {
+  if (blob.size <= 2 ** 20 || !globalThis.ReadableStreamBYOBReader) {
+    let start = 0;
+    return { read: () => blob.slice(start, (start += size)).arrayBuffer(), close() {} };
+  }
+  // Chromium is slow to free what `arrayBuffer` read, which for a video comes to gigabytes.
+  const stream = blob.stream().getReader({ mode: "byob" });
+  let buffer = new ArrayBuffer(Math.min(size, blob.size));
+  async function read() {
+    let at = 0;
+    while (at < buffer.byteLength) {
+      const { value, done } = await stream.read(new Uint8Array(buffer, at));
+      buffer = value.buffer;
+      at += value.length;
+      if (done) break;
+    }
+    return new Uint8Array(buffer, 0, at);
+  }
+  return { read, close: () => void stream.cancel().catch(() => {}) };
+}
