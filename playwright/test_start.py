@@ -75,6 +75,10 @@ def test_markup_that_gets_into_the_page_runs_neither_javascript_nor_python(app, 
     problems.clear()
 
 
+def test_python_does_not_switch_stacks_which_can_crash_the_tab(app, python):
+    assert python(app, "from pyodide.ffi import can_run_sync; can_run_sync()") is False
+
+
 def test_each_start_has_its_own_randomness(open_app, python):
     draw = "import random, uuid; f'{random.random()} {uuid.uuid4()}'"
     first, second = (set(python(open_app(), draw).split()) for _ in range(2))

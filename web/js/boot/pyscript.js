@@ -21,6 +21,10 @@ export async function run(unpacked) {
 
 // PyScript takes this module for Pyodide's, and so calls this function.
 export async function loadPyodide(options) {
+  // Where it finds these, Pyodide runs each coroutine on a stack of its own, and Chromium's tab then
+  // crashes now and again. Only pyodide.ffi.run_sync needs them.
+  delete WebAssembly.Suspending;
+  delete WebAssembly.Suspender;
   embedded.library = parts.library;
   embedded.interpreter = await parts.interpreter;
   const [site, pydanticCore, memory] = await Promise.all([parts.site, parts.pydanticCore, parts.memory]);
