@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from evalcore.history.paths import value_at
 from evalcore.record import Change
 from evalcore.record.vocabulary import UNRECORDED
 
 _METHOD_PARTS = ("plan", "policies", "setup", "replayPlan")
 _METHOD_OF_RUN = ("subject", "mode", "evidenceLevel")
 _COMMENTS = ("notes", "extra")
+_NEVER_BLANK = ("practice", "limits")
+"""Where an episode has none of these, it is an attempt under the plan's limits."""
 
 
 def changes_method(change: Change) -> bool:
@@ -33,6 +36,17 @@ def only_adds(old: Any, new: Any) -> bool:
     return bool(old == new)
 
 
+def fills_blank(change: Change) -> bool:
+    """Whether the change only says what was not recorded before."""
+    path, old, new = change.path, change.old, change.new
+    if path[0] == "episodes" and len(path) == 3 and path[2] in _NEVER_BLANK:
+        return not (old or new)
+    if path[0] == "episodes" and len(path) == 2 and old:
+        before, after = ([value_at(v, (n,)) or None for n in _NEVER_BLANK] for v in (old, new))
+        return before == after and only_adds(old, new)
+    return only_adds(old, new)
+
+
 def amends(change: Change) -> bool:
     """Whether the change needs a reason once the plan is locked. Filling in a blank does not."""
     if changes_method(change):
@@ -40,4 +54,4 @@ def amends(change: Change) -> bool:
         return change.old not in (None, "") or isinstance(change.new, (dict, list, bool))
     if change.path[0] == "run" or change.path[-1] in _COMMENTS:
         return False
-    return not only_adds(change.old, change.new)
+    return not fills_blank(change)

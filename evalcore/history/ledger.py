@@ -67,7 +67,8 @@ def header_of(record: Record) -> dict[str, Any]:
 def hashed(**fields: Any) -> Operation:
     """An operation with these fields and their hash."""
     fields = {name: value for name, value in fields.items() if value}
-    return Operation(hash=hash_of(fields), **fields)
+    operation = validate(Operation, fields | {"hash": "to come"})
+    return Operation.trusted(**vars(operation) | {"hash": hash_of(fields)})
 
 
 def starting_point(record: Record) -> Operation:
@@ -186,9 +187,12 @@ class Ledger:
         self._land(entry, staged)
 
     def _next(self, stamp: Stamp, **fields: Any) -> Operation:
-        if not self._history and self.start:
-            self.apply(Entry(self.start))
-        return hashed(parents=sorted(self.timeline.heads), **stamp._asdict(), **fields)
+        start = None if self._history else self.start
+        parents = [start.hash] if start else sorted(self.timeline.heads)
+        operation = hashed(parents=parents, **stamp._asdict(), **fields)
+        if start:
+            self.apply(Entry(start))
+        return operation
 
     def _stage(self, edits: Iterable[tuple[Path, Any]], *, lax: bool = False) -> _Staged:
         by_part: dict[str, list[tuple[Path, Any]]] = {}

@@ -13,7 +13,7 @@ from evalcore.history.graph import Graph, in_order
 from evalcore.history.ledger import Ledger, Stamp, header_of, starting_point
 from evalcore.history.paths import value_at
 from evalcore.history.replay_episodes import Data, in_force, origin_of, resolved, writes_by_episode
-from evalcore.history.replay_header import HeaderReplay
+from evalcore.history.replay_header import HeaderReplay, meaning
 from evalcore.history.verify import differences, origins_of, outside_edits
 from evalcore.i18n import N_, _
 from evalcore.record import FORMAT, Operation, Record
@@ -28,6 +28,7 @@ _MUST_AGREE: dict[Path, str] = {
     ("policies",): N_("These copies have different policies."),
     ("blind",): N_("These copies have different keys, or only one of them is unblinded."),
 }
+_COMPARED = {path[0] for path in _MUST_AGREE}
 
 
 def operations_of(record: Record) -> Sequence[Operation]:
@@ -48,7 +49,10 @@ def _refuse_unsound(record: Record, number: int) -> None:
 
 
 def _refuse_unlike(records: Sequence[Record]) -> None:
-    first, *others = map(header_of, records)
+    first, *others = (
+        {name: meaning(name, part) for name, part in header_of(record).items() if name in _COMPARED}
+        for record in records
+    )
     if len({record.run.subject for record in records}) > 1:
         raise RefusedError(_("A robot run and an agent run cannot be merged."))
     for path, reason in _MUST_AGREE.items():

@@ -101,6 +101,9 @@ def _said(write: Write, values: Data) -> Iterator[tuple[str, list[Any]]]:
     for name, several in after.items():
         if write.whole or before.get(name) != several:
             said[name] = several if isinstance(several, list) else [several]
+    if write.whole and values:
+        # Practice is declared beforehand, so an entry that is silent on it was an attempt.
+        said.setdefault("practice", [None])
     return iter(said.items())
 
 
@@ -132,9 +135,11 @@ def resolved(graph: Graph, writes: list[Write], origins: Mapping[str, Data]) -> 
             # "Not recorded" contradicts nothing, unless somebody took a value away to say it.
             quiet = [v for write, some in said if write.whole for v in some if v in UNRECORDED]
             values = distinct([value for value in values if value not in quiet] or values)
+            if name == "practice" and True not in values:
+                values = values[:1]
         if len(values) > 1 and name in _UNITED:
             episode[name] = _united(name, values)
-        elif len(values) > 1 or (len(said) == 1 and len(said[0][1]) != 1):
+        elif len(values) != 1:
             conflicts[name] = values
         elif values[0] is not None:
             episode[name] = values[0]

@@ -4,13 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from evalcore.errors import RefusedError
+from evalcore.errors import InputError, RefusedError
 from evalcore.history.canonical import canonical
 from evalcore.history.graph import Graph
 from evalcore.history.paths import value_at, values_at, with_values
 from evalcore.i18n import _
+from evalcore.record import FORMAT, Record
+from evalcore.record.base import Model
 from evalcore.record.operation import Path
-from evalcore.record.validation import pointer, quoted
+from evalcore.record.validation import pointer, quoted, validate
 
 _WHOLE = ("plan", "policies")
 """Parts that are never pieced together from two copies."""
@@ -26,6 +28,27 @@ def distinct(values: Sequence[Any]) -> list[Any]:
     return [by_form[form] for form in sorted(by_form)]
 
 
+def _without_defaults(value: Any) -> Any:
+    if isinstance(value, Model):
+        fields = type(value).model_fields
+        said = {name: v for name, v in vars(value).items() if v != fields[name].default}
+        return {name: _without_defaults(v) for name, v in said.items()}
+    return list(map(_without_defaults, value)) if isinstance(value, tuple) else value
+
+
+def meaning(part: str, value: Any) -> Any:
+    """A part without the fields that only spell out a default, as one script does and another not.
+
+    >>> meaning("plan", {"seed": 7, "rerunErrors": False, "scenes": []})
+    {'seed': 7}
+    """
+    try:
+        record = validate(Record, {"format": FORMAT, part: value})
+    except InputError:  # From a history that was edited.
+        return value
+    return _without_defaults(getattr(record, part)) or None
+
+
 def _pieces(part: str, value: Any) -> dict[str, Any]:
     """A part as the pieces that two copies can change apart: its fields, or its items by id."""
     if part not in _WHOLE and isinstance(value, dict):
@@ -38,6 +61,9 @@ def _pieces(part: str, value: Any) -> dict[str, Any]:
 def _combined(path: Path, values: Sequence[Any]) -> Any:
     """One value from those that copies gave a piece. A clock never decides."""
     first, *others = given = distinct([value for value in values if value is not None] or [None])
+    if path[0] in _WHOLE and others:
+        meant = meaning(str(path[0]), first)
+        others = [other for other in others if meaning(str(path[0]), other) != meant]
     if not others:
         return first
     if path == ("run", "date"):
@@ -62,13 +88,13 @@ class HeaderReplay:
         self.jumps: list[tuple[int, Path]] = []
         """Changes whose old value is not what the history before them had left there."""
         for at, operation in enumerate(graph.history):
-            for part in dict.fromkeys(change.path[0] for change in operation.changes):
+            for part in dict.fromkeys(str(change.path[0]) for change in operation.changes):
                 if part != "episodes":
-                    self._apply(str(part), at)
+                    self._apply(part, at)
 
     def _apply(self, part: str, at: int) -> None:
         before = self.part(part, at)
-        changes = [change for change in self._graph.history[at].changes if change.path[0] == part]
+        changes = [c for c in self._graph.history[at].changes if str(c.path[0]) == part]
         found = zip(changes, values_at(before, [c.path[1:] for c in changes]), strict=True)
         self.jumps += [(at, c.path) for c, old in found if (old or None) != (c.old or None)]
         self._parts[part][at] = value = with_values(before, [(c.path[1:], c.new) for c in changes])

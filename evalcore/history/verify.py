@@ -109,9 +109,12 @@ class _Verifier:
         unseen = writes_by_episode(self.graph)
         for at, episode in enumerate(self.record.episodes):
             yield from self._episode(at, episode, in_force(self.graph, unseen.pop(episode.id, [])))
-        for name, writes in unseen.items():
-            if not all(write.removes for write in in_force(self.graph, writes)):
-                yield OutsideEdit("/episodes", _REMOVED, Change(path=("episodes", name)))
+        for name, all_writes in unseen.items():
+            writes = in_force(self.graph, all_writes)
+            if not all(write.removes for write in writes):
+                origins = origins_of(writes, {}, self.record)
+                old = None if origins is None else resolved(self.graph, writes, origins)
+                yield OutsideEdit("/episodes", _REMOVED, Change(path=("episodes", name), old=old))
 
     def _episode(self, at: int, episode: Episode, writes: list[Write]) -> Iterator[OutsideEdit]:
         if len(writes) == 1 and writes[0].digest and writes[0].digest == digest(episode):
@@ -172,6 +175,11 @@ def adopt(ledger: Ledger, stamp: Stamp, why: str | None) -> None:
         raise RefusedError(_("Nothing was edited outside evalcore."))
     if not can_be_adopted(edits):
         raise RefusedError(_("The history itself was edited. Go back to a copy that verifies."))
+    for edit in edits:
+        # The history has only its digest, so nothing would be left of the attempt.
+        if edit.text == _REMOVED and edit.change and not edit.change.old:
+            never = _("An episode is never deleted. Withdraw it, with a reason.")
+            raise RefusedError(f"{edit.message} {never}")
     if not (why and why.strip()):
         raise RefusedError(_("Say why the record was edited outside evalcore."))
     ledger.refuse_shared_ids()

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from evalcore import Episode, InputError, Ledger, ReasonNeededError, RefusedError, summarize
+from evalcore import Episode, InputError, Ledger, ReasonNeededError, RefusedError, Stamp, summarize
 from evalcore.checks.assessment import Assessment
 from evalcore.figures.summary import summary_of
 from evalcore.history import editing
@@ -169,3 +169,19 @@ def test_following_changes_one_by_one_equals_starting_afresh(seed):
         assert [f.to_json() for f in live.findings] == [f.to_json() for f in fresh.findings]
     assert summary_json(summary_of(live)) == summarize(ledger.record)
     assert replay(rows).record == ledger.record
+
+
+@pytest.mark.parametrize("whole", [False, True])
+def test_giving_an_episode_limits_of_its_own_is_an_amendment(whole):
+    late, limits = trial("1", durationS=70), {"timeLimitS": 90}
+    edits = {("episodes", "1"): late | {"limits": limits}}
+    with pytest.raises(ReasonNeededError):
+        locked([late]).commit(edits if whole else {("episodes", "1", "limits"): limits}, STAMP)
+
+
+@pytest.mark.parametrize("stamp", [Stamp("operator 1", "noon"), Stamp("op\udce9rateur", None)])
+def test_a_bad_stamp_is_refused_and_changes_nothing(stamp):
+    ledger = Ledger(record())
+    with pytest.raises(InputError):
+        ledger.add(Episode(id="new"), stamp)
+    assert ledger.record == record()

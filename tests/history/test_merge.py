@@ -141,3 +141,31 @@ def test_a_copy_that_was_edited_outside_is_refused():
     data["episodes"][4]["outcome"] = "SUCCESS"
     with pytest.raises(RefusedError, match=r"Copy 2 was edited outside.*/episodes/4"):
         merge([record(), to_record(data)])
+
+
+def test_one_copy_cannot_turn_an_attempt_into_practice():
+    attempt = record([trial("1"), trial("2", outcome="FAILURE")])
+    practice = record([trial("1"), trial("2", outcome="FAILURE", practice=True)])
+    merged = merge([attempt, practice])
+    assert merged.episodes[1].conflicts == {"practice": (None, True)}
+    assert figures(merged)["success"].of == 2
+    assert outside_edits(saved(merged)) == []
+
+    ledger = Ledger(merged)
+    settle_fields(ledger, "2", {"practice": True}, STAMP, "It was the warm-up")
+    assert figures(merge([ledger.record, attempt]))["success"].of == 1
+    assert outside_edits(saved(ledger.record)) == []
+
+
+def test_saying_that_an_attempt_is_no_practice_is_no_conflict():
+    merged = merge([record([trial("1")]), record([trial("1", practice=False)])])
+    assert merged.episodes[0].conflicts is None
+
+
+@pytest.mark.parametrize("spelt_out", [{"recoveryTimeCounts": True}, {"scenes": []}])
+def test_a_plan_that_spells_out_a_default_is_the_same_plan(spelt_out):
+    copies = [record([trial("1")]), record([trial("2")], plan=spelt_out)]
+    merged = merge(copies)
+    assert len(merged.episodes) == 2
+    assert merge(copies[::-1]) == merged
+    assert outside_edits(saved(merged)) == []

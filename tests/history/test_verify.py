@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from evalcore import Episode, InputError, Ledger, RefusedError
+from evalcore import Episode, InputError, Ledger, RefusedError, summarize
 from evalcore.history.merge import merge
 from evalcore.history.paths import value_at
 from evalcore.history.verify import adopt, outside_edits, seal
@@ -70,18 +70,20 @@ def test_any_single_edited_or_removed_field_is_found():
 
 
 def test_an_edit_is_named_with_both_values_and_can_be_adopted():
-    data = worked()
+    before = Ledger(to_record(worked()))
+    before.add(Episode(id="stray"), STAMP)
+    data = before.record.dump()
     data["plan"]["timeLimitS"] = 600
     new = next(episode for episode in data["episodes"] if episode["id"] == "new")
     new["durationS"] = 5
     data["episodes"][0]["notes"] = "typed in"
     data["episodes"].append(trial("smuggled"))
-    del data["episodes"][4]
+    data["episodes"] = [episode for episode in data["episodes"] if episode["id"] != "stray"]
     ledger = Ledger(to_record(data))
     messages = [edit.message for edit in outside_edits(ledger.record)]
     assert len(messages) == 5
     assert "The history says 18.2, but the file says 5.0." in messages
-    assert "Episode 'e5' was removed outside evalcore." in messages
+    assert "Episode 'stray' was removed outside evalcore." in messages
     assert "EDITED_OUTSIDE" in codes(ledger.record)
     with pytest.raises(RefusedError, match="Adopt the edit first"):
         seal(ledger, STAMP)
@@ -116,3 +118,27 @@ def test_saving_with_another_json_tool_is_no_edit():
 
 def test_a_manifest_with_no_history_verifies():
     assert outside_edits(record()) == []
+
+
+def test_an_adopted_removal_keeps_the_episode_and_the_figure_as_first_recorded():
+    ledger = locked()
+    ledger.add(Episode(**trial("good")), STAMP)
+    ledger.add(Episode(**trial("bad", outcome="FAILURE")), STAMP)
+    ledger = Ledger(ledger.record.changed(episodes=ledger.record.episodes[:1]))
+    adopt(ledger, STAMP, "Entered twice")
+    assert outside_edits(ledger.record) == []
+    assert ledger.record.history[-1].changes[0].old["outcome"] == "FAILURE"
+    first = summarize(ledger.record)["policies"][0]["firstRecorded"]["success"]
+    assert (first["count"], first["of"]) == (1, 2)
+
+
+def test_a_removal_that_would_leave_nothing_of_the_attempt_is_not_adopted():
+    data = locked(case()["episodes"]).record.dump()
+    del data["episodes"][4]
+    with pytest.raises(RefusedError, match=r"'e5' was removed.*never deleted"):
+        adopt(Ledger(to_record(data)), STAMP, "It timed out")
+
+
+def test_a_garbled_path_in_the_history_is_a_finding():
+    history = [{"hash": "a", "kind": "EDIT", "changes": [{"path": [0], "new": 1}]}]
+    assert "EDITED_OUTSIDE" in codes(record(history=history))
