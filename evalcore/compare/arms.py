@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from evalcore.cell.schedule import is_blind, schedule
+from evalcore.cell.schedule import is_blind, schedule, too_large
 from evalcore.checks.assessment import Assessment
 from evalcore.figures.shares import SHARES, Share
 from evalcore.figures.summary import PolicyTally, summary_of
@@ -114,7 +114,7 @@ class Arm:
     def _by_repeat(self, positions: list[int]) -> list[int]:
         """Repeats count in the order recorded, unless a schedule numbers them."""
         record = self.assessment.record
-        if len(positions) == 1 or not record.plan.schedule:
+        if len(positions) == 1 or not record.plan.schedule or too_large(record):
             return positions
         repeats = self.assessment.cached(
             "repeats", lambda: {slot.id: slot.repeat for slot in schedule(record)}
@@ -126,7 +126,8 @@ def _policies(assessment: Assessment) -> list[PolicyTally]:
     """Entries that name no policy are an arm only in a record that names none at all."""
     policies = summary_of(assessment).policies
     named = [policy for policy in policies if policy.id is not None]
-    if named or not is_blind(assessment.record):
+    coded = assessment.basis.policies and any(g.facts.marks.blind for g in assessment.groups)
+    if named or not (coded or is_blind(assessment.record)):
         return named or policies
     hidden = [PolicyTally(name, (), assessment) for name in assessment.basis.policies]
     for policy in hidden:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from evalcore.cell.schedule import policy_ids
 from evalcore.checks.assessment import Assessment
 from evalcore.errors import InputError
 from evalcore.history.paths import with_value
@@ -14,6 +15,7 @@ from evalcore.record.validation import validate
 
 NOT_LOCKED = N_("The plan is not locked yet.")
 _AMENDED = N_("The plan's trials, order or analysis changed after the lock.")
+_NOT_TWO = N_("Watching needs exactly two policies.")
 _NOT_SHUFFLED = N_("Watching needs a schedule that is shuffled across tasks and scenes.")
 
 
@@ -37,8 +39,8 @@ def analysis_of(record: Record) -> Analysis:
 def _obstacle(record: Record) -> str | None:
     """What in the plan itself rules watching out, still to be translated."""
     plan = record.plan
-    if len(record.policies) != 2:
-        return N_("Watching needs exactly two policies.")
+    if len(policy_ids(record)) != 2:
+        return _NOT_TWO
     if not plan.tasks or not all(task.episodes for task in plan.tasks):
         return N_("Watching needs the planned trials of every task.")
     if plan.schedule and plan.schedule.order != "SHUFFLED":
@@ -80,14 +82,16 @@ def _fixed_part(record: Record) -> object:
     tasks = [(task.episodes, task.scenes, progress and len(task.subtasks)) for task in plan.tasks]
     order = plan.schedule and (plan.schedule.order, plan.schedule.blinding, plan.seed)
     rules = analysis.watch, analysis.metric, analysis.alpha, plan.rerunErrors
-    return len(record.policies), tasks, order, rules
+    return len(policy_ids(record)), tasks, order, rules
 
 
 def _terms(assessment: Assessment) -> Terms:
     timeline = assessment.timeline
     versions = [*_methods(assessment), assessment.record]
     locked = versions[0]
-    obstacle = _obstacle(locked)
+    obstacle, blind = _obstacle(locked), assessment.record.blind
+    if blind and (blind.size not in (None, 2) or len(blind.aliases) not in (0, 2)):
+        obstacle = obstacle or _NOT_TWO
     if timeline.results_before_lock or (not timeline.lock and assessment.record.episodes):
         obstacle = obstacle or N_("There were results before the plan was locked.")
     elif not timeline.lock:

@@ -1,10 +1,12 @@
 import json
+import sys
 
 import pytest
 
 import evalcore
 from comparing import Day, run_of, trials
 from evalcore.cli import main
+from making import record
 
 
 @pytest.fixture
@@ -99,3 +101,12 @@ def test_the_planner_names_what_is_wrong(run, argv, cause):
     code, out, err = run("trials", *argv)
     assert (code, out) == (2, "")
     assert cause in err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux allows such a name.")
+def test_a_file_name_that_is_not_unicode_still_tells_the_records_apart(tmp_path, capsys):
+    paths = [tmp_path / "caf\udce9.json", tmp_path / "b.json"]
+    for limit, path in enumerate(paths, 60):
+        evalcore.save(record(plan={"timeLimitS": limit}), path)
+    assert main(["compare", *map(str, paths), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["comparisons"][0]["a"] == "caf\ufffd.json:a"

@@ -167,3 +167,15 @@ def test_a_verdict_from_a_record_that_contradicts_itself_says_so():
 def test_one_policy_has_nothing_to_say():
     comparison = compared(record())
     assert (comparison.contrasts, verdicts(comparison), tables(comparison)) == ([], [], [])
+
+
+def test_coded_trials_with_no_key_in_the_record_are_blind_and_get_no_verdict():
+    coded = [{"id": code, "blindCode": code, "outcome": "SUCCESS"} for code in ("K1", "K2")]
+    found = only(record(coded, policies=[{"id": "a"}, {"id": "b"}]))
+    assert found.items() >= (NO_NUMBERS | {"reason": "The trials are blind."}).items()
+
+
+def test_a_plan_too_large_to_schedule_is_still_compared():
+    again = [[t | {"sceneId": "s1"} for t in trials(name, "10")] for name in "ab"]
+    plan = {"tasks": [{"id": "cube", "episodes": 10**9}], "schedule": {"order": "SHUFFLED"}}
+    assert only(run_of(*again, plan=plan))["pairs"] == 2

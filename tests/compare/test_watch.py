@@ -255,3 +255,15 @@ def test_the_series_ends_at_the_last_pair_and_shows_the_decision():
     assert len(points) <= 102
     assert points[8].low > 0 > points[6].low
     assert points[251][1:] == (1, *watch.test.interval())
+
+
+@pytest.mark.parametrize("edit", [{"aliases": ["K1"]}, {"size": 3}])
+def test_a_key_that_is_not_for_two_policies_voids_the_watch(edit):
+    day = Day(blinding="ALIASES").play("1", "0")
+    edited = day.record.changed(blind=day.record.blind.changed(**edit))
+    assert compared(edited).reading.state == "VOID"
+
+
+def test_one_policy_listed_twice_voids_the_watch():
+    twice = Day().record.changed(policies=[{"id": "old"}, {"id": "old"}])
+    assert compared(twice).reading.state == "VOID"

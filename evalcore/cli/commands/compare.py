@@ -4,6 +4,7 @@ First comes what differs between the conditions, then each policy against each o
 A difference is the later policy's rate less the earlier one's. Exit 0 whatever the verdict.
 """
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -32,6 +33,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def _names(paths: list[str]) -> list[str]:
     """The files' names, or their paths if two share a name."""
+    # A name need not be valid Unicode on a disk, but it must be in JSON.
+    paths = [os.fsencode(path).decode(errors="replace") for path in paths]
     names = [Path(path).name for path in paths]
     return names if len(set(names)) == len(set(paths)) else paths
 
