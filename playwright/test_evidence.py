@@ -82,7 +82,7 @@ def test_a_dropped_folder_is_matched_by_name_and_by_one_confirmed_pair(app, fold
     assert [items[0]["uri"][-10:-4] for items in others] == ["030130", "030302", "030429"]
 
 
-def test_hashing_a_huge_file_can_be_cancelled(app, folder):
+def test_hashing_a_huge_file_can_be_cancelled(app, folder, python):
     with (folder / "e1.mp4").open("wb") as sparse:
         sparse.truncate(5 * 2**30)
     open_record(app, bare(1))
@@ -91,6 +91,7 @@ def test_hashing_a_huge_file_can_be_cancelled(app, folder):
     press(app, "Attach them")
     app.wait_for_function("() => document.querySelector('dialog progress')?.value > 0")
     press(app, "Cancel")
+    python(app, "import asyncio, web.main\nawait asyncio.gather(*web.main.app._tasks)\nNone")
     assert "evidence" not in exported(app)["episodes"][0]
 
 
