@@ -71,18 +71,15 @@ def _group_filters(assessment: Assessment) -> dict[str, Callable[[Group], _Value
 
 
 def _episode_filters(assessment: Assessment) -> dict[str, Callable[[Episode], _Values]]:
-    scenes = {scene.id: scene for scene in assessment.record.plan.scenes}
-
-    def membership(episode: Episode) -> _Values:
-        scene = scenes.get(episode.sceneId or "")
-        return (episode.membership or (scene.membership if scene else None),)
+    scenes = assessment.record.plan.scenes
+    of_scene = assessment.cached("memberships", lambda: {s.id: s.membership for s in scenes})
 
     return {
         "id": lambda episode: (episode.id,),
         "scene": lambda episode: (episode.sceneId,),
         "failureMode": lambda episode: (episode.failureMode,),
         "labelSource": lambda episode: (episode.verdictSource,),
-        "membership": membership,
+        "membership": lambda episode: (episode.membership or of_scene.get(episode.sceneId or ""),),
     }
 
 
@@ -92,7 +89,7 @@ def _in_cell(assessment: Assessment, positions: list[int], wanted: Sequence[str]
     for pair in wanted:
         factor, _equals, level = pair.partition("=")
         levels.setdefault(factor, set()).add(level)
-    factors_of = assessment.record.plan.factors_lookup()
+    factors_of = assessment.cached("factors", assessment.record.plan.factors_lookup)
     episodes, groups = assessment.record.episodes, assessment.group_at
 
     def inside(at: int) -> bool:

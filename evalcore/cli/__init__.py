@@ -4,6 +4,7 @@ Each module in `commands/` is one command: its docstring is the help, `configure
 its arguments, and `run(args)` returns the exit code. Only the one that was asked for is imported.
 """
 
+import atexit
 import gc
 import os
 import sys
@@ -44,8 +45,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and give its exit code."""
     if argv is None:
         argv = sys.argv[1:]
-        # A command builds one large record, which has no cycles, and then exits.
+        # A command builds one large record, and then exits: collecting would find nothing.
         gc.disable()
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

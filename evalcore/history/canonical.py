@@ -15,7 +15,7 @@ from evalcore.record import Episode, Operation
 _encode = json.JSONEncoder(
     ensure_ascii=False, sort_keys=True, separators=(",", ":"), check_circular=False, default=vars
 ).encode
-_MAY_BE_WHOLE = re.compile(r"\d(?:\.0\b|e\+)")
+_MAY_BE_WHOLE = re.compile(r"\.0\b")
 
 
 def _number(text: str) -> float:
@@ -33,7 +33,9 @@ def canonical(value: Any) -> bytes:
     '{"a":[1.5,"é"],"b":60}'
     """
     text = _encode(value)
-    return (_encode(_decode(text)) if _MAY_BE_WHOLE.search(text) else text).encode()
+    if "e+" in text or _MAY_BE_WHOLE.search(text):
+        text = _encode(_decode(text))
+    return text.encode()
 
 
 def hash_of(value: Any) -> str:

@@ -1,6 +1,6 @@
 """The whole record, and the parts that say what ran."""
 
-from typing import Final, Literal
+from typing import Annotated, Final, Literal
 
 from pydantic import Field
 
@@ -93,7 +93,7 @@ class Record(Model):
     replayPlan: ReplayPlan | None = None
     originals: tuple[Original, ...] = ()
     replays: tuple[Replay, ...] = ()
-    episodes: Many[Episode] = Field(default=(), max_length=MAX_EPISODES)
+    episodes: Annotated[Many[Episode], Field(max_length=MAX_EPISODES)] = ()
     history: Many[Operation] = ()
     origins: dict[Id, Json] | None = Field(
         default=None,

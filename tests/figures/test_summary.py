@@ -150,3 +150,22 @@ def test_after_unblinding_a_policy_with_no_trial_is_shown_again():
 def test_one_worst_value_needs_no_bound():
     entry = trial("1", safety="VIOLATION_OBSERVED", worstViolations={"F": 3})
     assert policies(record([entry], plan={"safetySpecs": None}))[0]["specs"][0]["worst"] == 3
+
+
+def test_violations_keep_their_unit_and_one_that_names_no_spec_is_listed():
+    named = {"violatedSafetySpecIds": ["FORCE"]}
+    entries = [
+        trial(n, safety="VIOLATION_OBSERVED", **more) for n, more in (("1", named), ("2", {}))
+    ]
+    specs = policies(record(entries))[0]["specs"]
+    assert [(s["id"], s["episodes"], s["unit"], s["notAttempts"]) for s in specs] == [
+        ("FORCE", ["1"], "N", 0),
+        (None, ["2"], None, 0),
+    ]
+
+
+@pytest.mark.parametrize(("outcome", "end"), [("FAILURE", 0), ("SUCCESS", 1)])
+def test_an_interval_reaches_exactly_to_none_and_to_all(outcome, end):
+    for attempts in range(1, 30):
+        (policy,) = policies(record([trial(str(n), outcome=outcome) for n in range(attempts)]))
+        assert policy["figures"]["success"]["ci95"][end] == end
