@@ -10,7 +10,11 @@ export const permitted = async (handle, ask) =>
 export const modified = async (handle) => (await handle.getFile()).lastModified;
 
 export async function write(handle, bytes) {
-  const stream = await handle.createWritable();
-  await stream.write(bytes);
-  await stream.close();
+  try {
+    const stream = await handle.createWritable();
+    await stream.write(bytes);
+    await stream.close();
+  } catch ({ message, name }) {
+    throw new DOMException(message, name); // A plain one, as in storage.js.
+  }
 }

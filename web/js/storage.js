@@ -32,8 +32,11 @@ function connect() {
 async function transact(mode, work) {
   const transaction = (await connect()).transaction(STORES, mode, { durability: "strict" });
   return new Promise((resolve, reject) => {
-    transaction.onabort = () =>
-      reject(transaction.error ?? new DOMException("The write was cancelled.", "AbortError"));
+    // Made anew, because Python cannot catch a subclass such as Chromium's QuotaExceededError.
+    transaction.onabort = () => {
+      const { message, name } = transaction.error ?? { message: "Cancelled.", name: "AbortError" };
+      reject(new DOMException(message, name));
+    };
     try {
       const stores = Object.fromEntries(STORES.map((name) => [name, transaction.objectStore(name)]));
       const request = work(stores);
