@@ -215,7 +215,7 @@ class Ledger:
         header = vars(validate(Record, {"format": FORMAT, **parts}, lax=lax)) if parts else {}
         return _Staged(
             {name: header.get(name) for name in parts},
-            {key: data and self._valid(key, data, lax) for key, data in episodes.items()},
+            {k: None if v is None else self._valid(k, v, lax) for k, v in episodes.items()},
         )
 
     def _valid(self, key: str, data: Any, lax: bool) -> Episode:

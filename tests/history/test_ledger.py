@@ -185,3 +185,10 @@ def test_a_bad_stamp_is_refused_and_changes_nothing(stamp):
     with pytest.raises(InputError):
         ledger.add(Episode(id="new"), stamp)
     assert ledger.record == record()
+
+
+def test_an_empty_object_is_refused_as_an_episode():
+    ledger = Ledger(record())
+    with pytest.raises(InputError, match="/episodes/0/id"):
+        ledger.commit({("episodes", "e1"): {}}, STAMP)
+    assert ledger.record == record()
