@@ -7,7 +7,10 @@ from evalcore.record.vocabulary import Outcome, RecoveryPath, VerdictSource
 
 Standing = Literal["attempt", "practice", "withdrawn", "second result"]
 
-_SUCCESS_RESTS_ON = frozenset({"recoveryPath", "events", "durationS", "recoveryS", "steps"})
+_SUCCESS_RESTS_ON = frozenset(
+    {"recoveryPath", "events", "durationS", "recoveryS", "steps"}
+    | {"policyId", "taskId", "limits", "practice"}
+)
 _NO_VIOLATION_RESTS_ON = frozenset({"violatedSafetySpecIds", "worstViolations"})
 
 

@@ -1,13 +1,15 @@
 """The headline figures as they were first recorded, and as the amended plan would have them."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from evalcore.checks.assessment import Assessment
 from evalcore.errors import EvalcoreError
 from evalcore.figures.shares import Share
 from evalcore.figures.summary import summary_of
-from evalcore.history.amendments import changes_method, only_adds
+from evalcore.history.amendments import changes_method, fills_blank
 from evalcore.history.ledger import Entry, Ledger
+from evalcore.history.paths import value_at
 from evalcore.record import Change, Operation
 
 HEADLINES = ("success", "violation")
@@ -35,21 +37,29 @@ def _differ(first: Share, second: Share) -> bool:
     return (first.count, first.of, first.unknown) != (second.count, second.of, second.unknown)
 
 
+def _result_unknown(change: Change) -> dict[str, Any]:
+    """An episode that the history had only as a digest: all that is known is that it was there."""
+    names = ("policyId", "taskId", "blindCode")
+    return {"id": change.path[1]} | {name: value_at(change.new, (name,)) for name in names}
+
+
 def _taking_back(operation: Operation, ledger: Ledger) -> Entry | None:
     """The changes that undo what an amendment did to recorded results."""
-    renames = operation.kind != "ADOPT" and any(map(changes_method, operation.changes))
-    changes = [
-        Change(path=change.path, old=change.new, new=change.old)
-        for change in reversed(operation.changes)
-        if change.path[0] == "episodes"
-        and not (renames or only_adds(change.old, change.new))
-        and (len(change.path) == 2 or ledger.episode(str(change.path[1])))
-    ]
-    return (
-        Entry(Operation(hash=f"-{operation.hash}", kind="EDIT", changes=changes))
-        if changes
-        else None
-    )
+    adopted = operation.kind == "ADOPT"
+    if not adopted and any(map(changes_method, operation.changes)):
+        return None  # A renaming, which its episodes only followed.
+    digested = {n for op in ledger.record.history for n in op.digests or ()} if adopted else set()
+    changes = []
+    for change in reversed(operation.changes):
+        if change.path[0] != "episodes" or not change.path[1:]:
+            continue
+        whole, name = len(change.path) == 2, str(change.path[1])
+        if whole and adopted and change.old is None and (name in digested or change.new is None):
+            changes.append(Change(path=change.path, new=_result_unknown(change)))
+        elif not fills_blank(change) and (whole or ledger.episode(name)):
+            changes.append(Change(path=change.path, new=change.old))
+    back = Operation(hash=f"-{operation.hash}", kind="EDIT", changes=changes)
+    return Entry(back) if changes else None
 
 
 def _first_recorded(assessment: Assessment, moved: dict[str | None, Moved]) -> None:

@@ -33,6 +33,7 @@ from evalcore.record.vocabulary import (
 __all__ = ["Episode", "Event", "Evidence", "Excuse", "Label", "Limits"]
 
 Excuse = Literal["evidence", "duration", "safety", "violation"]
+_Rivals = Annotated[tuple[Json, ...], Field(min_length=2)]
 
 
 class Evidence(Model):
@@ -126,7 +127,7 @@ class Episode(Model):
     limits: Limits | None = about(
         N_("Own limits"), N_("Set where a CSV row was judged by other limits than its task's.")
     )
-    conflicts: dict[Id, tuple[Json, ...]] | None = about(
+    conflicts: Annotated[dict[Id, _Rivals], Field(min_length=1)] | None = about(
         N_("Conflicts"), N_("Each field on which merged copies differ, with all its values.")
     )
     extra: Extra | None = about(N_("Your own data"))

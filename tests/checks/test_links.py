@@ -76,6 +76,7 @@ def test_a_rerun_is_found_without_a_slot_or_evidence():
     ("fields", "expected"),
     [
         ({"conflicts": {"durationS": [50, 70]}, "durationS": None}, (0, 1, 1)),
+        ({"conflicts": {"taskId": ["cube", "u"]}, "taskId": None}, (0, 1, 1)),
         ({"conflicts": {"notes": ["a", "b"]}}, (1, 1, 0)),
         (UNRUN | {"conflicts": {"outcome": ["FAILURE", None]}}, (0, 1, 1)),
     ],
