@@ -54,7 +54,7 @@ def _taking_back(operation: Operation, ledger: Ledger) -> Entry | None:
         if change.path[0] != "episodes" or not change.path[1:]:
             continue
         whole, name = len(change.path) == 2, str(change.path[1])
-        if whole and adopted and change.old is None and (name in digested or change.new is None):
+        if whole and change.old is None and name in digested:
             changes.append(Change(path=change.path, new=_result_unknown(change)))
         elif not fills_blank(change) and (whole or ledger.episode(name)):
             changes.append(Change(path=change.path, new=change.old))

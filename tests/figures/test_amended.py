@@ -7,11 +7,11 @@ from making import STAMP, case, locked
 
 
 @pytest.mark.parametrize(
-    ("edit", "now"), [({"outcome": "SUCCESS"}, 4 / 5), ({"practice": True}, 3 / 4), (None, 3 / 4)]
+    ("edit", "now"), [({"outcome": "SUCCESS"}, 4 / 5), ({"practice": True}, 3 / 4)]
 )
 def test_an_adopted_edit_to_an_imported_episode_stands_beside_the_figure(edit, now):
     data = locked(case()["episodes"]).record.dump()
-    data["episodes"][4:] = [data["episodes"][4] | edit] if edit else []
+    data["episodes"][4] |= edit
     ledger = evalcore.Ledger(to_record(data))
     adopt(ledger, STAMP, "Changed in an editor")
     (policy,) = evalcore.summarize(ledger.record)["policies"]
