@@ -274,7 +274,7 @@ def test_a_full_trial_fits_the_window(open_app, height):
 
 def test_the_screen_stays_awake_and_says_when_presses_go_elsewhere(open_app, tmp_path):
     page = open_app(
-        init_script="""navigator.wakeLock.request = async () => {
+        init_script="""if (navigator.wakeLock) navigator.wakeLock.request = async () => {
           window.awake = true;
           return { release: () => (window.awake = false) };
         };"""
