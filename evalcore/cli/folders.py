@@ -35,10 +35,6 @@ class Folder:
             raise InputError(f"{error.filename}: {error.strerror}") from None
         self.files = sorted(self._real, key=lambda file: file.path)
 
-    def path_of(self, file: EvidenceFile) -> str:
-        """Where one of `files` is on the disk."""
-        return self._real[file]
-
     def read(self, file: EvidenceFile) -> bytes:
         """The whole of a file that is within the size limit."""
         return read_bytes(self._real[file])
