@@ -16,6 +16,7 @@ from evalcore.checks.facts import given
 from evalcore.errors import RefusedError
 from evalcore.history.canonical import fingerprint
 from evalcore.history.ledger import Edits, Ledger, Stamp
+from evalcore.history.verify import refuse_edited
 from evalcore.i18n import _
 from evalcore.record import Record
 from evalcore.record.operation import Path
@@ -48,6 +49,7 @@ def refuse_locked(ledger: Ledger) -> None:
     """Refuse what can only be done before the lock."""
     if ledger.timeline.lock or ledger.timeline.seal or ledger.record.blind:
         raise RefusedError(_("The plan is already locked."))
+    refuse_edited(ledger.record)
 
 
 def lock(

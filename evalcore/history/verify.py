@@ -189,10 +189,15 @@ def adopt(ledger: Ledger, stamp: Stamp, why: str | None) -> None:
     ledger.apply(Entry(hashed(parents=parents, **fields)))
 
 
+def refuse_edited(record: Record) -> None:
+    """A fingerprint vouches for the whole record, so the record must verify before it gets one."""
+    if outside_edits(record):
+        raise RefusedError(_("The file was edited outside evalcore. Adopt the edit first."))
+
+
 def seal(ledger: Ledger, stamp: Stamp, why: str | None = None) -> None:
-    """Close a record. Its fingerprint vouches for all of it, so it must verify first."""
+    """Close a record."""
     if ledger.timeline.seal:
         raise RefusedError(_("This record is already sealed."))
-    if outside_edits(ledger.record):
-        raise RefusedError(_("The file was edited outside evalcore. Adopt the edit first."))
+    refuse_edited(ledger.record)
     ledger.commit({}, stamp, kind="SEAL", why=why)

@@ -3,7 +3,7 @@
 import pytest
 
 import evalcore
-from making import case, codes, figures, record, trial
+from making import STAMP, case, codes, figures, record, trial
 
 TWO = [{"id": "a"}, {"id": "b"}]
 UNRUN = {"outcome": None, "withdrawn": "stray key"}
@@ -114,3 +114,17 @@ def test_only_fixed_aliases_stand_for_policies(blinding, names):
 def test_a_harness_log_may_be_evidence_for_many_episodes():
     log = [{"sha256": "ab", "kind": "log"}]
     assert "EVIDENCE_SHARED" not in codes(record([trial(name, evidence=log) for name in "12"]))
+
+
+def test_a_second_rerun_puts_the_first_in_doubt_as_it_is_entered():
+    ledger = evalcore.Ledger(record([trial("1", outcome="ERROR"), trial("2", rerunOf="1")]))
+    live = evalcore.check(ledger.record)
+    ledger.add(evalcore.Episode(**trial("3", rerunOf="1")), STAMP)
+    live.update(ledger.record, [2])
+    assert [f.episodes for f in live.findings if f.code == "RERUN_NOT_ALLOWED"] == [[1, 2]]
+
+
+@pytest.mark.parametrize(("said", "disputed"), [("SUCCESS", False), ("FAILURE", True)])
+def test_only_a_label_that_differs_disputes_the_outcome(said, disputed):
+    of = record([trial("1", labels=[{"source": "HUMAN", "outcome": said}])])
+    assert ("VERDICT_DISPUTED" in codes(of)) == disputed

@@ -1,6 +1,7 @@
 import pytest
 
 import evalcore
+from evalcore.figures.shares import Share
 from evalcore.figures.summary import summary_of
 from evalcore.query import select
 from evalcore.record.validation import to_record
@@ -169,3 +170,20 @@ def test_an_interval_reaches_exactly_to_none_and_to_all(outcome, end):
     for attempts in range(1, 30):
         (policy,) = policies(record([trial(str(n), outcome=outcome) for n in range(attempts)]))
         assert policy["figures"]["success"]["ci95"][end] == end
+
+
+def test_a_policy_with_no_tasks_at_all_has_no_mean():
+    (policy,) = policies(record([], plan={"tasks": None}))
+    assert policy["successMeanOverTasks"] == {"tasks": 0, "value": None, "bounds": None}
+
+
+def test_a_plain_share_has_nothing_unknown_and_no_verdict_by_a_model():
+    shown = Share(1, 2).to_json()
+    assert (shown["value"], "modelVerdicts" in shown) == (0.5, False)
+
+
+@pytest.mark.parametrize(("code", "label"), [(None, "Policy not recorded"), ("K", "Blind trials")])
+def test_attempts_with_no_policy_are_labelled_for_what_they_are(code, label):
+    of = record([trial("1"), trial("2", policyId=None, blindCode=code)], policies=TWO)
+    labels = [policy.label for policy in summary_of(evalcore.check(of)).policies]
+    assert (labels[0], labels[-1]) == ("a", label)

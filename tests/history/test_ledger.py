@@ -110,6 +110,7 @@ def test_an_amendment_that_moves_the_headline_stands_beside_it():
     assert (policy["firstRecorded"]["success"]["count"], policy["movedBy"]) == (3, [moving.hash])
     text = summary_markdown(summary_of(Assessment(ledger.record)))
     assert "Success as first recorded: 3/5 (60%). Moved by amendment: “It was in time”" in text
+    assert "Trial 5 › Outcome: Timed out → Success" in text
 
 
 def test_a_second_policy_does_not_orphan_the_episodes_of_the_only_one():

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from evalcore import Episode, InputError, Ledger, RefusedError, summarize
+from evalcore.cell.milestones import lock
 from evalcore.history.merge import merge
 from evalcore.history.paths import value_at
 from evalcore.history.verify import adopt, outside_edits, seal
@@ -142,3 +143,11 @@ def test_a_removal_that_would_leave_nothing_of_the_attempt_is_not_adopted():
 def test_a_garbled_path_in_the_history_is_a_finding():
     history = [{"hash": "a", "kind": "EDIT", "changes": [{"path": [0], "new": 1}]}]
     assert "EDITED_OUTSIDE" in codes(record(history=history))
+
+
+def test_a_record_that_does_not_verify_gets_no_lock():
+    ledger = Ledger(record())
+    ledger.commit({("run", "notes"): "Begun"}, STAMP)
+    edited = ledger.record.changed(plan=ledger.record.plan.changed(timeLimitS=600))
+    with pytest.raises(RefusedError, match="Adopt the edit first"):
+        lock(Ledger(edited), STAMP, None, 1)
