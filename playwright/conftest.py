@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from selenium import webdriver
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -13,6 +13,9 @@ from web.bundle import browsers, environment
 WIDTH, HEIGHT = 1366, 768
 START_SECONDS = 60
 STARTED = "html[data-ready], html[data-failed]"
+PATIENCE_MS = 15_000
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 def wait_until_ready(page):
@@ -80,7 +83,7 @@ def open_app(chromium, page_file, problems):
         defaults = {"viewport": {"width": WIDTH, "height": HEIGHT}, "locale": "en-US"}
         profile = chromium.new_context(**defaults | options)
         profiles.append(profile)
-        profile.set_default_timeout(15_000)
+        profile.set_default_timeout(PATIENCE_MS)
         profile.on("request", on_request)
         profile.on("console", on_console)
         profile.on("weberror", lambda event: problems.append(f"error: {event.error}"))

@@ -7,6 +7,18 @@ from playwright.sync_api import expect
 
 from evalcore.writers.formats import json_bytes
 
+# The browser's own recorder makes the video, so that no encoder has to be installed.
+FILM = """async () => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 36 });
+    const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: "video/webm" });
+    const paint = setInterval(() => canvas.getContext("2d").fillRect(0, 0, 9, 9), 30);
+    recorder.start();
+    setTimeout(() => recorder.stop(), 1500);
+    const { data } = await new Promise((resolve) => (recorder.ondataavailable = resolve));
+    clearInterval(paint);
+    return [...new Uint8Array(await data.arrayBuffer())];
+}"""
+
 
 def tab(page, name):
     """Go to one of the record's screens."""

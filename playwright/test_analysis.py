@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from benchmarks.operating import INSTRUMENTS
 from comparing import Day, run_of, trials
 from driving import exported, field, fill, open_record, press, tab
 from evalcore.writers.formats import json_bytes
@@ -89,7 +90,8 @@ def test_one_policy_shows_no_comparison_until_another_record_is_chosen(app):
     expect(panel).not_to_contain_text("sim.json")
 
 
-def test_the_deciding_press_says_so_and_names_nobody_while_blind(app):
+def test_the_deciding_press_says_so_and_names_nobody_while_blind(open_app):
+    app = open_app(init_script=INSTRUMENTS)
     day = Day(blinding="ALIASES").play("0" * 7, "1" * 7)
     new_is_first = day.policy[day.slots[14].id] == "new"
     open_record(app, (day.play("-", "1") if new_is_first else day.play("0", "-")).record)
@@ -97,7 +99,7 @@ def test_the_deciding_press_says_so_and_names_nobody_while_blind(app):
     expect(app.locator("#watch")).to_have_text("Keep going Pairs judged: 7 of 20.")
     app.keyboard.press("Space")
     expect(app.locator("#state")).to_have_text("Under way")
-    app.wait_for_timeout(700)  # The guard against a bouncing pedal.
+    app.evaluate("() => skip(5)")  # Past the guard against a bouncing pedal.
     app.locator("#deck").get_by_role(
         "button", name="Failure" if new_is_first else "Success"
     ).click()

@@ -132,7 +132,7 @@ def test_autosave_follows_the_record_and_yields_to_another_writer(open_app):
     record_trial(app, "Success")
     press(app, "Autosave to a file")
     record_trial(app, "Failure")
-    expect(app.locator("#kept")).to_have_text("No episode is only in this browser.")
+    expect(app.locator("#kept")).to_have_text("No changes are waiting to be downloaded.")
     assert len(json.loads(app.evaluate("() => file.text"))["episodes"]) == 2
     app.evaluate("() => { file.text = 'newer work'; file.modified += 1; }")
     record_trial(app, "Failure")

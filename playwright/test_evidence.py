@@ -7,22 +7,11 @@ import pytest
 from playwright.sync_api import expect
 from selenium.webdriver.support.wait import WebDriverWait
 
-from driving import choose_file, download, exported, fill, open_record, press, tab
+from driving import FILM, choose_file, download, exported, fill, open_record, press, tab
 from evalcore import save
 from evalcore.cli import main
 from making import record, trial
 
-# The browser's own recorder makes the video, so that no encoder has to be installed.
-FILM = """async () => {
-    const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 36 });
-    const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: "video/webm" });
-    const paint = setInterval(() => canvas.getContext("2d").fillRect(0, 0, 9, 9), 30);
-    recorder.start();
-    setTimeout(() => recorder.stop(), 1500);
-    const { data } = await new Promise((resolve) => (recorder.ondataavailable = resolve));
-    clearInterval(paint);
-    return [...new Uint8Array(await data.arrayBuffer())];
-}"""
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

@@ -121,7 +121,7 @@ def test_twenty_trials_need_no_plan(app):
     expect(app.locator("#tally")).to_contain_text("15/20 (75%)")
     expect(app.locator("#kept")).to_have_text("20 episodes are only in this browser.")
     assert len(exported(app)["episodes"]) == 20
-    expect(app.locator("#kept")).to_have_text("No episode is only in this browser.")
+    expect(app.locator("#kept")).to_have_text("No changes are waiting to be downloaded.")
     rows = list(csv.DictReader(io.StringIO(download(app, "Download CSV").decode("utf-8-sig"))))
     assert [row["outcome"] for row in rows] == (["SUCCESS"] * 3 + ["FAILURE"]) * 5
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 import evalcore
-from driving import choose_file, download, exported, field, fill, open_record, press, tab
+from driving import FILM, choose_file, download, exported, field, fill, open_record, press, tab
 from evalcore.scoring.queue import queue_of
-from test_evidence import FILM
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "scoring"
 REPLIES = (EXAMPLE / "replies.jsonl").read_bytes()

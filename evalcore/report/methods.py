@@ -1,7 +1,7 @@
 """A methods paragraph, written from the record. What was not recorded is not claimed."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from evalcore.checks.facts import given
 from evalcore.checks.findings import listed
@@ -13,6 +13,7 @@ from evalcore.record.vocabulary import SOURCES, word
 from evalcore.report.terms import is_agent
 from evalcore.writers.wording import number
 
+_MOST_NAMES = 12
 _MODES = {
     "REAL_WORLD": N_("The trials took place in the real world."),
     "SIMULATION": N_("The trials were simulated."),
@@ -24,29 +25,41 @@ _ORDERS = {
 }
 
 
+def _name(name: str) -> str:
+    return _("“%(name)s”", name=name)
+
+
+def _series(names: Iterable[object]) -> str:
+    return listed(names, _MOST_NAMES, _("%(one)s, %(next)s", one="", next=""))
+
+
+def _counts(counts: Iterable[tuple[str, int]]) -> str:
+    texts = (_("%(name)s: %(count)s", name=name, count=count) for name, count in counts)
+    return listed(texts, _MOST_NAMES, _("%(one)s; %(next)s", one="", next=""))
+
+
 def _policy(policy: Policy) -> str:
     names = (text for text in (policy.model, policy.checkpoint) if given(text))
-    version = ", ".join(str(text) for text in names if text != policy.id)
-    return f"“{policy.id}” ({version})" if version else f"“{policy.id}”"
+    if version := _series(text for text in names if text != policy.id):
+        return _("“%(name)s” (%(version)s)", name=policy.id, version=version)
+    return _name(policy.id)
 
 
 def _quoted(message: str, text: str | None) -> Iterator[str]:
     if text and given(text):
-        yield _(message, text=text.strip().rstrip("."))
+        yield _(message, text=text.strip().rstrip(".。"))
 
 
 def _subject(record: Record) -> Iterator[str]:
     setup, tasks = record.setup, record.plan.tasks
     if record.policies:
-        yield _("We evaluated %(policies)s.", policies=listed(map(_policy, record.policies), 12))
+        yield _("We evaluated %(policies)s.", policies=_series(map(_policy, record.policies)))
     if given(setup.benchmark) and given(setup.benchmarkVersion):
         names = {"name": setup.benchmark, "version": setup.benchmarkVersion}
         yield _("The benchmark was “%(name)s”, version %(version)s.", **names)
     else:
         yield from _quoted(N_("The benchmark was “%(text)s”."), setup.benchmark)
-    yield from _quoted(
-        N_("The task set was %(text)s."), listed((f"“{task.id}”" for task in tasks), 12)
-    )
+    yield from _quoted(N_("The task set was %(text)s."), _series(_name(task.id) for task in tasks))
     yield from _quoted(N_("The split was “%(text)s”."), record.plan.split)
     if record.run.mode and not is_agent(record):
         yield _(_MODES[record.run.mode])
@@ -89,7 +102,7 @@ def _protocol(summary: Summary) -> Iterator[str]:
 
 def _counting(summary: Summary) -> Iterator[str]:
     policies, record = summary.policies, summary.assessment.record
-    counts = listed((f"{policy.label}: {policy.attempts}" for policy in policies), 12, "; ")
+    counts = _counts((policy.label, policy.attempts) for policy in policies)
     yield _(
         "Every attempt is in the denominator (%(counts)s), time-outs and errors too, and an "
         "attempt that a person helped with is no success.",
@@ -102,7 +115,7 @@ def _counting(summary: Summary) -> Iterator[str]:
             sources[verdict.source] += times
     if any(sources):
         names = {source: word(SOURCES, source) for source in SOURCES} | {None: _("Not recorded")}
-        counts = "; ".join(f"{name}: {sources[key]}" for key, name in names.items() if sources[key])
+        counts = _counts((name, sources[key]) for key, name in names.items() if sources[key])
         yield _("Verdicts were counted by who gave them (%(counts)s).", counts=counts)
     if record.plan.agent:
         verifier = " ".join(
@@ -123,4 +136,5 @@ def methods_paragraph(summary: Summary) -> str:
     sentences = [*_subject(summary.assessment.record)]
     if any(policy.attempts for policy in summary.policies):
         sentences += [*_protocol(summary), *_counting(summary)]
-    return " ".join(" ".join(sentences).split())
+    # A Chinese full stop has its space built in.
+    return " ".join(" ".join(sentences).split()).replace("。 ", "。")

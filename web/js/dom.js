@@ -7,6 +7,42 @@ const entries = (form, submitter) =>
   [...new FormData(form, submitter)].filter(([, value]) => typeof value === "string");
 const TYPING = "textarea, select, input:not([type=radio], [type=checkbox], [type=file])";
 
+// Pressing a button leaves the field being typed in, which redraws the page. That drawing waits
+// for the release, or the button could move away from under the pointer and miss its click.
+let pressing = false;
+let postponed;
+
+function watchPresses() {
+  const release = () => {
+    const drawings = postponed ?? [];
+    [pressing, postponed] = [false, undefined];
+    for (const draw of drawings) draw();
+  };
+  addEventListener("mousedown", ({ target }) => (pressing = !target.closest("select")), true);
+  addEventListener("change", () => pressing && (postponed ??= []), true);
+  for (const type of ["mouseup", "dragstart", "contextmenu", "keydown"]) {
+    addEventListener(type, () => (postponed ? setTimeout(release) : release()), true);
+  }
+}
+
+// Back returns to the link that was followed, however far down its screen that is.
+const links = () => [...root().querySelectorAll("main a")];
+let returning;
+
+function watchLinks(follow) {
+  history.scrollRestoration = "manual";
+  addEventListener("click", ({ target }) => {
+    const link = target.closest("a[href^='#']");
+    if (!link) return;
+    if (link.hash === location.hash) follow(); // No hashchange comes, but its field is still wanted.
+    else history.replaceState({ top: scrollY, link: links().indexOf(link) }, "");
+  });
+  addEventListener("hashchange", () => {
+    returning = history.state && { ...history.state, address: location.hash };
+    follow();
+  });
+}
+
 export function listen(handler) {
   const send = (action, element, { files = [], submitter } = {}) => {
     const form = element.closest("form");
@@ -48,7 +84,8 @@ export function listen(handler) {
     const element = event.target.closest("[data-drop]") ?? root().querySelector("[data-drop]");
     send(element.dataset.drop, element, { files: event.dataTransfer.files });
   });
-  addEventListener("hashchange", () => send("navigation.follow", root()));
+  watchPresses();
+  watchLinks(() => send("navigation.follow", root()));
   addEventListener("beforeunload", (event) => {
     document.activeElement?.blur(); // Hands over what is being typed.
     if (root().querySelector("[data-unstored]")) event.preventDefault();
@@ -63,7 +100,10 @@ const preset = (node) =>
  * until the page has `moved` to another screen or episode.
  */
 export function morph(html, moved) {
+  if (postponed) return void postponed.push(() => morph(html, moved));
   const usersOwn = new WeakSet();
+  const around = [];
+  for (let node = document.activeElement; root().contains(node); node = node.parentElement) around.push(node);
   Idiomorph.morph(root(), html, {
     morphStyle: "innerHTML",
     callbacks: {
@@ -75,12 +115,23 @@ export function morph(html, moved) {
       },
       beforeAttributeUpdated(name, node) {
         if (name === "open") return moved;
+        if (name === "tabindex" && node === around[0]) return false;
         if (node.matches("option")) return !(name === "selected" && usersOwn.has(node));
         const kept = node.matches("[type=radio], [type=checkbox]") ? "checked" : "value";
         return !(name === kept && usersOwn.has(node));
       },
     },
   });
+  if (around.length) keepFocusNear(around);
+}
+
+/** If what had the focus is gone, hands it to the nearest block around it, so Tab goes on from there. */
+function keepFocusNear(around) {
+  const usable = (node) => node.checkVisibility() && !node.disabled;
+  if (document.activeElement !== document.body && usable(document.activeElement)) return;
+  const near = around.find((node) => usable(node) && node.closest("main")) ?? root().querySelector("main");
+  if (near.tabIndex < 0) near.tabIndex = -1;
+  near.focus({ preventScroll: true });
 }
 
 /** Puts a form or one control back to what its template says. */
@@ -93,6 +144,13 @@ export function reset(element) {
 
 /** Focuses the first of these ids that exists, unfolding what hides it. */
 export function focus(...ids) {
+  if (postponed) return void postponed.push(() => focus(...ids));
+  const before = returning;
+  returning = null;
+  if (before?.address === location.hash) {
+    (links()[before.link] ?? root().querySelector("main")).focus({ preventScroll: true });
+    return scrollTo({ top: before.top });
+  }
   const element = ids.map((id) => document.getElementById(id)).find(Boolean);
   for (let box = element; (box = box?.closest("details")); box = box.parentElement) box.open = true;
   const control = element?.matches("[tabindex], input, select, textarea, button, a")

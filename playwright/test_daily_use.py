@@ -1,0 +1,93 @@
+"""What a hurried person does: clicks before leaving a field, goes back, mistypes and goes on."""
+
+from playwright.sync_api import expect
+
+from driving import exported, field, fill, home, open_record, press, record_trial, tab
+from lab_day import lab_day
+from making import record, trial
+
+
+def slow_click(page, target, python):
+    """Hold the button down until the page has answered the field that this leaves."""
+    box = target.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    python(page, "import asyncio, web.main\nawait asyncio.gather(*web.main.app._tasks)\nNone")
+    page.mouse.up()
+
+
+def test_a_click_straight_after_typing_lands_on_what_was_under_it(app, python):
+    press(app, "Write a plan first")
+    field(app, "/run/title").press_sequentially("Monday")
+    slow_click(app, app.get_by_role("link", name="Name the owner"), python)
+    expect(field(app, "/run/owner")).to_be_focused()
+    expect(app.locator(".record-title")).to_have_text("Monday")
+
+
+def test_a_gap_leads_to_its_field_a_second_time(app):
+    press(app, "Write a plan first")
+    for _ in range(2):
+        field(app, "/run/title").focus()
+        app.get_by_role("link", name="Give the seed").click()
+        expect(field(app, "/plan/seed")).to_be_focused()
+
+
+def test_back_returns_to_the_figure_that_was_opened(app):
+    open_record(app, lab_day().record)
+    tab(app, "Results")
+    figure = app.locator("#cells .plot-grids a").last
+    figure.click()
+    expect(app.locator("#filters")).to_contain_text("object=hinged, lighting=dim")
+    app.get_by_role("checkbox", name="Success").check()
+    expect(app.locator("#matching")).to_have_text("6")
+    app.go_back()
+    expect(figure).to_be_focused()
+    expect(figure).to_be_in_viewport()
+    tab(app, "Episodes")
+    app.get_by_role("link", name="Next").click()
+    expect(app.get_by_role("link", name="51", exact=True)).to_be_in_viewport()
+
+
+def test_a_mistyped_field_holds_up_no_other(app):
+    open_record(app, record())
+    tab(app, "Plan")
+    fill(app, "/plan/timeLimitS", "soon")
+    expect(field(app, "/plan/timeLimitS")).to_have_attribute("aria-invalid", "true")
+    fill(app, "/run/title", "Monday")
+    expect(app.locator(".record-title")).to_have_text("Monday")
+    expect(field(app, "/plan/timeLimitS")).to_have_value("soon")
+    fill(app, "/plan/timeLimitS", "90")
+    expect(app.get_by_role("alert")).to_have_count(0)
+    assert exported(app)["plan"]["timeLimitS"] == 90
+
+
+def test_a_mistyped_duration_keeps_the_rest_of_the_trial(app):
+    press(app, "Start recording")
+    app.get_by_role("radio", name="Failure").check()
+    app.get_by_label("Notes").fill("slipped")
+    app.get_by_label("Duration").fill("soon")
+    press(app, "Record trial")
+    expect(app.get_by_role("alert")).to_contain_text("Duration")
+    app.get_by_label("Duration").fill("12")
+    press(app, "Record trial")
+    expect(app.locator("h1")).to_have_text("Trial 2")
+    (episode,) = exported(app)["episodes"]
+    assert (episode["outcome"], episode["notes"], episode["durationS"]) == (
+        "FAILURE",
+        "slipped",
+        12,
+    )
+
+
+def test_a_renamed_policy_keeps_its_trials_and_drafts_stay_apart(app):
+    open_record(app, record([trial("e1", policyId="a")], run={"title": "First"}))
+    tab(app, "Plan")
+    fill(app, "/policies/0/id", "baseline")
+    home(app)
+    press(app, "Start recording")
+    expect(app.locator("#new-policyId")).to_have_value("")
+    record_trial(app, "Failure")
+    home(app)
+    app.get_by_role("link", name="First").click()
+    expect(app.locator("#tally")).to_contain_text("baseline · Success 1/1")
+    expect(app.locator("#new-policyId")).to_have_value("baseline")
