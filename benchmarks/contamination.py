@@ -1,26 +1,15 @@
 """The contamination check on a million-row listing, beside pandas and DuckDB.
 
-    python -m benchmarks.contamination
-
 Each tool runs as its own process, reads the same file, compares all seven kinds of value
 without case and spacing, and must find the seven overlaps that were planted.
 """
 
 import json
-import os
 import random
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import perf_counter
 
-from benchmarks.inputs import fresh_seed
-
-SIZES = (100_000, 1_000_000)
-MOST_MEGABYTES = 300
-MOST_GROWTH = 12
+from benchmarks.harness import Bench, Cost, Race, beside, command, growth, python, race
 
 _GROUPS = ("location", "objectSet", "mechanism", "operator", "environmentFamily")
 _PEER_START = """
@@ -86,46 +75,24 @@ def _cohort(rows: list[dict[str, str]]) -> dict[str, object]:
     return {"format": "evalcore-cohort/1", "name": "invented", "tasks": tasks, "episodes": episodes}
 
 
-def _measure(*arguments: str) -> tuple[str, float, float]:
-    """What a Python process prints, its seconds, and its peak memory in MB (on Linux)."""
-    start = perf_counter()
-    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, text=True) as child:
-        assert child.stdout
-        printed = child.stdout.read()
-        usage = os.wait4(child.pid, 0)[2]
-    return printed, perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def main() -> int:
-    """Print the figures. Exit 1 if the check is not linear, or takes too much memory."""
-    rng, passed = random.Random(fresh_seed()), True
+def run(bench: Bench) -> None:
+    rng, sizes = random.Random(bench.seed), (bench.most, bench.most * 10)
     held = [_row(rng, "eval", number) for number in range(1000)]
-    with TemporaryDirectory() as folder:
-        cohort, values = Path(folder, "cohort.json"), Path(folder, "held.json")
-        cohort.write_text(json.dumps(_cohort(held)))
-        values.write_text(json.dumps({name: [row[name] for row in held] for name in held[0]}))
-        for ending in ("csv", "jsonl", "json"):
-            listing, times = Path(folder, f"release.{ending}"), []
-            for size in SIZES:
-                _write(listing, _rows(size, held[0], rng))
-                command = ("-m", "evalcore", "contamination", str(listing), str(cohort), "--json")
-                printed, seconds, peak = _measure(*command)
-                assert len(json.loads(printed)["checks"][0]["overlaps"]) == len(held[0])
-                print(f"{ending:5} {size:>9,} rows  evalcore {seconds:6.2f} s {peak:6.0f} MB")
-                times.append(seconds)
-                passed &= peak < MOST_MEGABYTES
-            for name, script in _PEERS.items():
-                peer = ("-c", _PEER_START + script, str(listing), str(values))
-                printed, seconds, peak = _measure(*peer)
-                assert int(printed.split()[-1]) == len(held[0])
-                print(
-                    f"{name:>30} {seconds:6.2f} s {peak:6.0f} MB  {seconds / times[-1]:.1f}× ours"
-                )
-            print(f"{'':22}ten times the rows took {times[1] / times[0]:.1f}× the time")
-            passed &= times[1] / times[0] <= MOST_GROWTH
-            listing.unlink()
-    return 0 if passed else 1
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    Path("cohort.json").write_text(json.dumps(_cohort(held)))
+    Path("held.json").write_text(json.dumps({key: [row[key] for row in held] for key in held[0]}))
+    grown: list[tuple[str, list[Cost]]] = []
+    races: list[Race] = []
+    for ending in ("csv", "jsonl", "json"):
+        listing, costs = Path(f"release.{ending}"), []
+        for size in sizes:
+            _write(listing, _rows(size, held[0], rng))
+            costs += race(command(f"contamination {listing} cohort.json --json"))
+            assert len(json.loads(costs[-1].printed)["checks"][0]["overlaps"]) == len(held[0])
+        grown.append((ending.upper(), costs))
+        for name, script in _PEERS.items():
+            (peer,) = race(python("-c", _PEER_START + script, listing.name, "held.json"))
+            assert int(peer.printed.split()[-1]) == len(held[0])
+            races.append((ending.upper(), name, (costs[-1], peer)))
+        listing.unlink()
+    growth("`contamination`, by rows of the listing", sizes, grown)
+    beside(f"`contamination` beside peers, {sizes[-1]:,} rows", races)

@@ -1,11 +1,17 @@
-"""Invented records of any size. Each benchmark run draws a fresh seed and prints it."""
+"""Invented records and files of any size, from a seed."""
 
 import random
-import secrets
+from collections.abc import Callable
 from typing import Any
 
+from benchmarks.logs import invented_log
+from evalcore.checks.assessment import Assessment
+from evalcore.history.ledger import Ledger, Stamp
 from evalcore.record import FORMAT, Record
 from evalcore.record.validation import to_record
+from evalcore.writers.episodes_csv import episodes_csv
+from evalcore.writers.formats import json_bytes
+from evalcore.writers.spreadsheet import csv_bytes
 
 _OUTCOMES = {
     "SUCCESS": 60,
@@ -15,13 +21,6 @@ _OUTCOMES = {
     "ERROR": 3,
     "SAFETY_STOP": 2,
 }
-
-
-def fresh_seed() -> int:
-    """A seed that nobody has tuned to."""
-    seed = secrets.randbelow(10**9)
-    print(f"seed {seed}")
-    return seed
 
 
 def _episode(rng: random.Random, number: int, policy: str, task: str) -> dict[str, Any]:
@@ -87,3 +86,83 @@ def invented_record(episodes: int, seed: int, policies: int = 2, tasks: int = 5)
             "episodes": entries,
         }
     )
+
+
+def _plain_sheet(episodes: int, seed: int) -> bytes:
+    """Ten columns, as a lab would keep them."""
+    headers = "trial policy task scene outcome recovery duration_s safety failure_mode notes"
+    names = ("policyId", "taskId", "sceneId", "outcome", "recoveryPath", "durationS", "safety")
+    rows = (
+        [number, *(getattr(episode, name) for name in names), episode.failureMode, None]
+        for number, episode in enumerate(invented_record(episodes, seed).episodes, 1)
+    )
+    return csv_bytes(headers.split(), rows)
+
+
+def _edited_copy(edited: str) -> Callable[[int, int], bytes]:
+    """One laptop's copy of the record, with a note on one episode."""
+
+    def copy(episodes: int, seed: int) -> bytes:
+        ledger = Ledger(invented_record(episodes, seed))
+        ledger.commit({("episodes", edited, "notes"): "Seen again"}, Stamp("operator 1", None))
+        return json_bytes(ledger.record)
+
+    return copy
+
+
+def _audited(episodes: int, seed: int) -> bytes:
+    """A model gave every verdict, and the plan asks for an audit of them."""
+    record = invented_record(episodes, seed).dump()
+    record["plan"]["audit"] = {"sampleSize": 50}
+    for episode in record["episodes"]:
+        label = {"source": "MODEL", "by": "example-vlm", "outcome": episode["outcome"]}
+        episode |= {"verdictSource": "MODEL", "labels": [label]}
+    return json_bytes(record)
+
+
+def _calls(count: int, seed: int) -> bytes:
+    rng = random.Random(seed)
+    rows = ([number, round(rng.lognormvariate(4, 0.4), 2)] for number in range(count))
+    return csv_bytes(["call", "latency_ms"], rows)
+
+
+def _attempts(count: int, seed: int) -> bytes:
+    """Two agents, with at most 500 cases as in the usual coding benchmarks."""
+    rng, cases = random.Random(seed), min(count // 10, 500)
+    rows = (
+        f"agent {n % 2},model,1,case {n // 2 % cases},{'pass' if rng.random() < 0.7 else 'fail'},"
+        f"{rng.choice(['yes', 'no'])},{rng.random():.4f},"
+        f"{rng.randrange(10**5)},{rng.randrange(900)}"
+        for n in range(count)
+    )
+    return "\n".join(
+        ["agent,model,version,case,verified,claimed,cost,tokens,duration", *rows]
+    ).encode()
+
+
+def _replays(count: int, seed: int) -> bytes:
+    rng = random.Random(seed)
+    rows = (
+        f"request {n // 4},plan,agent {n % 4},model,{rng.random():.3f},"
+        f"{','.join(str(rng.randint(1, 5)) for _criterion in range(4))},same"
+        for n in range(count)
+    )
+    header = "request,role,agent,model,cost,coversRequest,concrete,risks,quickToApprove,comparison"
+    return "\n".join([header, *rows]).encode()
+
+
+FILES: dict[str, Callable[[int, int], bytes]] = {
+    "record.json": lambda size, seed: json_bytes(invented_record(size, seed)),
+    "plan.json": lambda size, seed: json_bytes(invented_record(size, seed).changed(episodes=None)),
+    "blank.json": lambda _size, _seed: json_bytes(Record(format=FORMAT)),
+    "audited.json": _audited,
+    "ours.json": _edited_copy("e1"),
+    "theirs.json": _edited_copy("e2"),
+    "episodes.csv": lambda size, seed: episodes_csv(Assessment(invented_record(size, seed))),
+    "sheet.csv": _plain_sheet,
+    "log.json": invented_log,
+    "attempts.csv": _attempts,
+    "replays.csv": _replays,
+    "calls.csv": _calls,
+}
+"""What makes each kind of file, from its size and a seed."""

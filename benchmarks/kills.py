@@ -2,11 +2,8 @@
 
 After a few presses, every process of the browser gets SIGKILL: half of the time as soon as a tone
 is heard, and otherwise up to 0.3 s later, while presses go on. This is a crash, not a power cut.
-
-    .venv/bin/python -m benchmarks.kills
 """
 
-import argparse
 import os
 import random
 import signal
@@ -21,13 +18,15 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, BrowserType, Error, Page, sync_playwright
 
-from benchmarks.inputs import fresh_seed, invented_record
+from benchmarks.harness import Bench, table
+from benchmarks.inputs import invented_record
 from benchmarks.operating import INSTRUMENTS, begin, confirmed, downloaded, locked
-from web.bundle import browsers, environment
+from web.bundle import browsers
 
 _KEYS = {"start": "Space", "RETRY": "KeyR", "SUCCESS": "KeyS", "FAILURE": "KeyF"}
 _REPORT_TONES = "window.onTone = () => console.log('tone');"
 _TRIALS = 5000
+_KILLS = 50
 
 
 @dataclass
@@ -114,19 +113,10 @@ def survive(chromium: BrowserType, page_file: Path, folder: Path, kills: int, se
     return day
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=50)
-    parser.add_argument("--page", type=Path, default=environment.PAGE)
-    args = parser.parse_args()
+def run(bench: Bench) -> None:
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
-        day = survive(
-            playwright.chromium, args.page.resolve(), Path(folder), args.kills, fresh_seed()
-        )
-    print(f"{args.kills} kills, {day.interrupted} during a trial; {day.confirmed} presses stored")
-    print("\n".join(day.faults) or "No confirmed press was lost, and each start was at its trial.")
-    return bool(day.faults)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        day = survive(playwright.chromium, bench.page, Path(folder), _KILLS, bench.seed)
+    counts = _KILLS, day.interrupted, day.confirmed, len(day.faults)
+    headers = ("Kills", "During a trial", "Presses stored", "Faults")
+    table("Killing the browser", headers, [list(map(str, counts))])
+    assert not day.faults, day.faults

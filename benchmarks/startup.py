@@ -3,20 +3,19 @@
 The stock way is PyScript's and Pyodide's own files, unchanged: the standard library as source,
 micropip installing the wheels at each start, and the app and its templates as source. That needs
 a server, so it gets one on this machine and pays nothing for a network.
-
-    .venv/bin/python -m benchmarks.startup
 """
 
-import argparse
 import hashlib
 import json
 import shutil
-import statistics
+from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Playwright, sync_playwright
 
-from web.bundle import application, browsers, hosting, libraries, page
+from benchmarks.browser import fresh_tab, usable
+from benchmarks.harness import Bench, Cost, beside, race
+from web.bundle import application, hosting, libraries, page
 from web.bundle.workspace import NODE_MODULES, ROOT, scratch
 
 STOCK_PAGE = """<!DOCTYPE html>
@@ -28,13 +27,6 @@ STOCK_PAGE = """<!DOCTYPE html>
 <div id="app"></div>
 <py-config>{config}</py-config>
 <script type="py">from web.main import start; await start()</script>
-"""
-
-STOPWATCH = """
-window.usable = new Promise((resolve) => {
-  new MutationObserver(() => resolve(performance.now() / 1000))
-    .observe(document, { subtree: true, attributeFilter: ["data-ready"] });
-});
 """
 
 
@@ -76,39 +68,16 @@ def _offer_micropip(folder: Path) -> None:
     shutil.move(wheel, folder / "pyodide")
 
 
-def seconds_to_usable(browser: Browser, url: str) -> float:
-    """From the start of the navigation until the app says that it is ready, in a clean profile."""
-    with browser.new_context() as profile:
-        tab = profile.new_page()
-        tab.add_init_script(STOPWATCH)
+def _start(playwright: Playwright, url: str) -> Cost:
+    with fresh_tab(playwright) as tab:
+        tab.wait_for_timeout(1000)  # For the browser's own start to end.
         tab.goto(url)
-        tab.wait_for_selector("html[data-ready]", state="attached", timeout=120_000)
-        return float(tab.evaluate("usable"))
+        return Cost(usable(tab))
 
 
-def measure(rounds: int) -> dict[str, list[float]]:
-    """The seconds of each start. The two take turns, so that other load falls on both alike."""
+def run(bench: Bench) -> None:
     with scratch() as folder, hosting.serve(folder) as host, sync_playwright() as playwright:
-        (folder / "evalcore.html").write_bytes(page.build())
         build_stock(folder)
-        urls = {"evalcore": (folder / "evalcore.html").as_uri(), "stock": f"{host}/index.html"}
-        times: dict[str, list[float]] = {name: [] for name in urls}
-        with browsers.launch_chromium(playwright) as browser:
-            for _ in range(rounds):
-                for name, url in urls.items():
-                    times[name].append(seconds_to_usable(browser, url))
-        return times
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Time the page from opening to usable.")
-    parser.add_argument("--rounds", type=int, default=7)
-    times = measure(parser.parse_args().rounds)
-    medians = {name: statistics.median(each) for name, each in times.items()}
-    for name, each in times.items():
-        print(f"{name:9} median {medians[name]:.2f} s ({min(each):.2f} to {max(each):.2f})")
-    print(f"evalcore is usable {medians['stock'] / medians['evalcore']:.1f}× as fast")
-
-
-if __name__ == "__main__":
-    main()
+        urls = bench.page.as_uri(), f"{host}/index.html"
+        costs = race(*(partial(_start, playwright, url) for url in urls), patience_s=25)
+    beside("The start", [("Open the page to usable", "Stock PyScript", costs)])
