@@ -17,7 +17,7 @@ from evalcore.errors import EvalcoreError, ReasonNeededError, RefusedError
 from evalcore.history.ledger import Edits, Ledger, Stamp
 from evalcore.i18n import _, language
 from evalcore.record import Operation, Record
-from web import dialogs, host, navigation, rendering
+from web import dialogs, host, navigation, rendering, waiting
 from web.draft import Draft
 from web.events import DismissedError, Event, Form, action_named
 from web.route import Params, Route, address
@@ -140,7 +140,16 @@ class App:
 
     async def open_new(self, record: Record, screen: str) -> None:
         """Make a draft of a record and show it."""
-        await self.go(screen, (await self.shelf.add(record)).id)
+        title = _("Opening the record…")
+        async with self.progress(title, at_once=waiting.is_large(record)) as step:
+            await self.keep(Draft.new(record), screen, step)
+
+    async def keep(self, draft: Draft, screen: str, step: dialogs.Step) -> None:
+        """Store a new draft and show it, unless the user cancels first."""
+        await waiting.work_out(draft, step, figures=screen == "results")
+        await step(1)
+        await self.shelf.add(draft)
+        await self.go(screen, draft.id)
 
     def notify(self, text: str, *, undo: bool = False) -> None:
         """Confirm what was done, with a button to take it back if `undo`."""

@@ -45,12 +45,13 @@ async def progress(title: str, *, at_once: bool = False) -> AsyncIterator[Step]:
     """Show work that may be long. Call `await step(share done, or None)` between its pieces.
 
     Quick work shows nothing. Use `at_once` where the very first piece is known to be long.
+    `step(1)` is the last chance to cancel: call it before changing anything.
     """
     dialog, last = None, 0.0 if at_once else monotonic()
 
     async def step(done: float | None) -> None:
         nonlocal dialog, last
-        if monotonic() - last < _PATIENCE_S:
+        if monotonic() - last < _PATIENCE_S and not (dialog and done == 1):
             return
         dialog = dialog or _open("progress.html", title=title)
         if done is not None:
@@ -59,6 +60,10 @@ async def progress(title: str, *, at_once: bool = False) -> AsyncIterator[Step]:
         last = monotonic()
         if not dialog.element.open:
             raise DismissedError
+        if done == 1:
+            dialog.element.querySelector("button").disabled = True
+            dialog.element.setAttribute("closedby", "none")
+            await browser.dom.painted()
 
     try:
         await step(None)

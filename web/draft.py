@@ -117,7 +117,8 @@ class Draft:
 
     def _changed(self, entry: Entry, touched: list[int] | None) -> None:
         self._queue.append(entry_row(entry))
-        self.assessment.update(self.record, touched)
+        most = touched is None or len(touched) > 1 + len(self.record.episodes) // 2
+        self.assessment.update(self.record, None if most else touched)
         for name in _episodes_in([entry.operation]):
             (self.unfiled.add if name in self.ledger.positions else self.unfiled.discard)(name)
         if entry.operation.undoes and not entry.operation.changes:

@@ -1,5 +1,7 @@
 """Where the page starts."""
 
+import gc
+
 from js import browser
 from pyodide.ffi import create_proxy
 from pyscript import document, window
@@ -7,6 +9,9 @@ from pyscript import document, window
 from evalcore.i18n import LANGUAGES
 from web import host, navigation, rendering
 from web.app import App
+
+_YOUNG_OBJECTS = 50_000
+"""Made between two looks for cycles. A record has none, and may be a million objects."""
 
 app = App()
 
@@ -19,6 +24,7 @@ def _browser_language() -> str:
 
 async def start() -> None:
     """Show the place where the user last was."""
+    gc.set_threshold(_YOUNG_OBJECTS)
     rendering.prepare(app)
     chosen = await host.setting("language")
     app.language = chosen if chosen in LANGUAGES else _browser_language()

@@ -2,46 +2,53 @@
 
 from __future__ import annotations
 
+import asyncio
 from typing import TYPE_CHECKING
 
 from pyscript import window
 
 from evalcore.errors import RefusedError
 from evalcore.i18n import LANGUAGES, _
-from web import host
-from web.events import Event, action, module_named
-from web.route import Route
+from web import host, waiting
+from web.events import DismissedError, Event, action, module_named
+from web.route import Route, address
 
 if TYPE_CHECKING:
     from web.app import App
 
-LARGE = 5000
-"""From this many episodes, opening or writing a record shows its progress at once."""
 
-
-async def _open(app: App, name: str) -> bool:
-    if name in app.shelf.held:
-        return True
-    await app.shelf.refresh()
-    large = any(m["id"] == name and m.get("episodes", 0) > LARGE for m in app.shelf.metas)
-    async with app.progress(_("Opening the record…"), at_once=large):
-        return await app.shelf.open(name) is not None
+async def _open(app: App, route: Route) -> bool:
+    """Have the route's draft ready to be drawn, and say whether there is one."""
+    draft, large = app.shelf.held.get(route.draft), False
+    if draft is None:
+        await app.shelf.refresh()
+        sizes = (meta.get("episodes", 0) for meta in app.shelf.metas if meta["id"] == route.draft)
+        large = next(sizes, 0) > waiting.LARGE
+    title = _("Results") if draft else _("Opening the record…")
+    async with app.progress(title, at_once=large) as step:
+        if draft := draft or await app.shelf.open(route.draft):
+            await waiting.work_out(draft, step, figures=route.screen == "results")
+    return draft is not None
 
 
 async def arrive(app: App) -> None:
     """Go to where the address bar points, or to the list of drafts if there is no such place."""
-    address = window.location.hash
-    route, before = Route.parse(address), app.route
+    wanted = window.location.hash
+    route, before = Route.parse(wanted), app.route
     if not hasattr(module_named(route.screen), "view"):
         route = Route()
     needs_draft = getattr(module_named(route.screen), "NEEDS_RECORD", True)
     arrived = Route()
     try:
-        if (route.draft or needs_draft) and not await _open(app, route.draft):
+        if (route.draft or needs_draft) and not await _open(app, route):
             raise RefusedError(_("That draft is not in this browser."))
         arrived = route
+    except DismissedError:
+        arrived, wanted = before, address(before.draft, before.screen, before.query)
+        window.history.replaceState(None, "", wanted)
+        raise
     finally:
-        if window.location.hash == address:
+        if window.location.hash == wanted:
             await _settle(app, before, arrived)
 
 
@@ -53,7 +60,7 @@ async def _settle(app: App, before: Route, route: Route) -> None:
     moved = (route.draft, route.screen) != (before.draft, before.screen)
     if moved:
         app.errors.clear()
-    if route.draft != before.draft and app.notice and app.notice.undo:
+    if route.draft != before.draft and app.notice and not app.notice.error:
         app.notice = None
     if steps := route.get("focus").split("/")[1:]:
         app.focus = ["/".join(["f", *steps[:end]]) for end in range(len(steps), 0, -1)]
@@ -62,8 +69,8 @@ async def _settle(app: App, before: Route, route: Route) -> None:
     if route == Route():
         window.history.replaceState(None, "", "#/")
     await host.put_setting("address", window.location.hash)
-    if app.has_draft and not app.record.history:
-        _start = app.draft.ledger.start  # Hash the episodes now, not on the first key press.
+    if app.has_draft and not app.record.history and "start" not in app.draft.state:
+        app.draft.state["start"] = asyncio.ensure_future(waiting.start_history(app.draft))
 
 
 async def changed_elsewhere(app: App, name: str) -> None:
@@ -114,6 +121,7 @@ async def rename_operator(app: App, event: Event) -> None:
 async def switch_language(app: App, event: Event) -> None:
     if event.value in LANGUAGES:
         app.language, app.notice = event.value, None
+        app.errors.clear()
         await host.put_setting("language", event.value)
 
 

@@ -38,13 +38,11 @@ class Shelf:
         metas |= {name: draft.described() for name, draft in self.held.items() if draft.unstored}
         self.metas = sorted(metas.values(), key=lambda meta: meta.get("changed", ""), reverse=True)
 
-    async def add(self, record: Record) -> Draft:
-        """Make a draft of a record."""
-        draft = Draft.new(record)
+    async def add(self, draft: Draft) -> None:
+        """Store a new draft, as its writer."""
         self.held[draft.id] = draft
         await browser.tabs.claim(draft.id, False, self._lost)
         await draft.stored()
-        return draft
 
     async def read(self, name: str) -> Draft | None:
         """A draft as it is stored, to read only."""

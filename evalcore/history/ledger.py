@@ -71,7 +71,7 @@ def hashed(**fields: Any) -> Operation:
     return Operation.trusted(**vars(operation) | {"hash": hash_of(fields)})
 
 
-def starting_point(record: Record) -> Operation:
+def starting_point(record: Record, digest: Callable[[Episode], str] = digest) -> Operation:
     """The START operation of a record that has no history."""
     changes = [Change(path=(name,), new=part) for name, part in sorted(header_of(record).items())]
     digests = {episode.id: digest(episode) for episode in record.episodes}
@@ -97,12 +97,17 @@ class Ledger:
         """Each episode's place in `record.episodes`, by id."""
         self.listeners: list[Callable[[Entry, list[int] | None], None]] = []
         """Called after each change with the places that changed, or `None` if they all moved."""
+        self._ahead: dict[str, tuple[Episode, str]] = {}
         self._index()
 
     @cached_property
     def start(self) -> Operation | None:
         """The START operation that the first change will add, if one is needed."""
-        return None if self._history else starting_point(self.record)
+        return None if self._history else starting_point(self.record, self._digest)
+
+    def hash_ahead(self, episodes: Iterable[Episode]) -> None:
+        """Do a part of the hashing that `start` or an import will need, so that neither is long."""
+        self._ahead |= {episode.id: (episode, digest(episode)) for episode in episodes}
 
     def episode(self, episode_id: str) -> Episode | None:
         """The episode with that id."""
@@ -153,7 +158,7 @@ class Ledger:
                     else _("The plan is locked, so this is an amendment. Say why.")
                 )
             kind = "AMEND" if kind == "EDIT" else kind
-        digests = {episode.id: digest(episode) for episode in episodes}
+        digests = {episode.id: self._digest(episode) for episode in episodes}
         operation = self._next(stamp, kind=kind, why=why, changes=changes, digests=digests)
         if staged.parts:  # Exactly as a replay would, which drops no-op edits.
             self.apply(Entry(operation, episodes))
@@ -186,6 +191,10 @@ class Ledger:
             staged.episodes |= dict.fromkeys(self._history[-1].digests or ())
         self._land(entry, staged)
 
+    def _digest(self, episode: Episode) -> str:
+        hashed_as, found = self._ahead.pop(episode.id, (None, ""))
+        return found if hashed_as is episode else digest(episode)
+
     def _next(self, stamp: Stamp, **fields: Any) -> Operation:
         start = None if self._history else self.start
         parents = [start.hash] if start else sorted(self.timeline.heads)
@@ -205,7 +214,8 @@ class Ledger:
                     known = episodes.get(key) or self.episode(key)
                     if known is None:
                         raise RefusedError(_("There is no episode %(id)s.", id=quoted(key)))
-                    value = dict(known) | {path[2]: value}  # noqa: PLW2901
+                    fields = vars(known) if isinstance(known, Episode) else dict(known)
+                    value = fields | {path[2]: value}  # noqa: PLW2901
                 episodes[key] = value
             elif part in _NOT_HEADER:
                 raise RefusedError(_("%(path)s cannot be edited.", path=pointer(path)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from evalcore.errors import RefusedError
@@ -120,7 +121,7 @@ class _Verifier:
         if len(writes) == 1 and writes[0].digest and writes[0].digest == digest(episode):
             return
         now, path, place = episode.dump(), ("episodes", episode.id), f"/episodes/{at}"
-        if len(writes) == 1 and writes[0].new == now and "extra" not in now:
+        if "extra" not in now and self._plainly(writes) == now:
             return
         origins = origins_of(writes, now, self.record)
         expected = {} if origins is None else resolved(self.graph, writes, origins)
@@ -136,6 +137,22 @@ class _Verifier:
                 yield OutsideEdit(place + pointer([name]), _CHANGED, change)
         for name in self._jumps(writes, origins):
             yield OutsideEdit(place + pointer([name]), _JUMPED)
+
+    def _plainly(self, writes: list[Write]) -> Data | None:
+        """The episode, if it was recorded and then only edited in turn, as nearly all are."""
+        if not writes or not writes[0].whole or writes[0].digest:
+            return None
+        if len(writes) == 1:
+            return writes[0].new
+        found = writes[0].new
+        for earlier, write in pairwise(writes):
+            follows = not write.whole and self.graph.before(earlier.at, write.at)
+            if not follows or "conflicts" in found or "conflicts" in write.new:
+                return None
+            if any(found.get(name) != old for name, old in write.old.items()):
+                return None
+            found = found | write.new
+        return {name: value for name, value in found.items() if value is not None}
 
     def _jumps(self, writes: list[Write], origins: dict[str, Data]) -> Iterator[str]:
         """Fields whose old value, in some write, is not what the writes before had left."""

@@ -3,10 +3,8 @@
 That is several times faster than checking each episode, which looks for all forty of its fields.
 """
 
-from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
-from itertools import repeat
 from types import GenericAlias
 from typing import Annotated, Any
 
@@ -50,15 +48,6 @@ def _checker(name: str) -> Callable[[Sequence[Any]], Sequence[Any]]:
     return TypeAdapter[Sequence[Any]](column).validate_python
 
 
-def _trusted(rows: list[dict[str, Any]]) -> list[Episode]:
-    """What `Episode.trusted` makes of each row."""
-    episodes: list[Episode] = list(map(object.__new__, repeat(Episode, len(rows))))
-    for slot, shared in Episode.trusted().__getstate__().items():
-        values = rows if slot == "__dict__" else repeat(shared)
-        deque(map(object.__setattr__, episodes, repeat(slot), values), 0)
-    return episodes
-
-
 def episodes_of(
     values: Values, place: Callable[[Path], str] = pointer, valid: Collection[str] = ()
 ) -> Sequence[Episode]:
@@ -71,5 +60,5 @@ def episodes_of(
         except ValidationError:
             pass  # The check of whole episodes words the problem.
         else:
-            return _trusted(objects(checked, count))
+            return Episode.all_trusted(objects(checked, count))
     return validate(Record, {"format": FORMAT, "episodes": objects(values, count)}, place).episodes

@@ -1,6 +1,6 @@
 """A CSV, a TSV, pasted cells or a workbook as a header and its columns.
 
-    grid = read_grid(data, known=lambda header: header.lower() in ("time", "force"))
+    grid = text_grid(text, known=lambda header: header.lower() in ("time", "force"))
     at = grid.header.index("force")
     forces = grid.parsed(at, cells.numbers(grid.columns[at], grid.decimal))
 
@@ -22,7 +22,6 @@ from evalcore.i18n import N_, _
 from evalcore.limits import MAX_EPISODES, MAX_TEXT
 from evalcore.readers.cells import mark_of_file
 from evalcore.readers.reading import LeftOut
-from evalcore.readers.text import decode
 
 T = TypeVar("T")
 Known = Callable[[str], object]
@@ -247,13 +246,3 @@ def text_grid(text: str, known: Known = lambda _header: False) -> Grid:
         (cell for each in grid.columns for cell in each[:_BATCH]), separator
     )
     return grid
-
-
-def read_grid(data: bytes, known: Known = lambda _header: False) -> Grid:
-    """The table in a file. Of a workbook, the first sheet with the most known headers."""
-    if not data.startswith(b"PK\3\4"):
-        return text_grid(decode(data), known)
-    from evalcore.readers.workbook import workbook_grids
-
-    grids = workbook_grids(data, known).values()
-    return max(grids, key=lambda grid: sum(bool(known(name)) for name in grid.header))

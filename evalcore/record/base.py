@@ -1,8 +1,10 @@
 """What every model shares: absent and null both mean "not recorded", and types are strict."""
 
+from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import repeat
 from math import isfinite
 from types import NoneType
 from typing import Annotated, Any, Self, TypeVar, get_args
@@ -67,12 +69,21 @@ class Model(BaseModel):
     @classmethod
     def trusted(cls, **fields: Any) -> Self:
         """An instance from values that are already valid, without checking them again."""
-        model = cls.__new__(cls)
         values = {name: fields.get(name) for name in cls.model_fields}
-        nothing = dict.fromkeys(("__pydantic_extra__", "__pydantic_private__"))
-        state = {"__dict__": _recorded(values)[0], "__pydantic_fields_set__": _UNTRACKED}
-        model.__setstate__(state | nothing)
-        return model
+        return cls.all_trusted([_recorded(values)[0]])[0]
+
+    @classmethod
+    def all_trusted(cls, rows: Sequence[dict[str, Any]]) -> list[Self]:
+        """An instance for each row, which has valid values, in order, and none that is `None`."""
+        models: list[Self] = list(map(object.__new__, repeat(cls, len(rows))))
+        for slot, values in (
+            ("__dict__", rows),
+            ("__pydantic_fields_set__", repeat(_UNTRACKED)),
+            ("__pydantic_extra__", repeat(None)),
+            ("__pydantic_private__", repeat(None)),
+        ):
+            deque(map(object.__setattr__, models, repeat(slot), values), 0)
+        return models
 
     def __repr_args__(self) -> Iterable[tuple[str, Any]]:
         return vars(self).items()

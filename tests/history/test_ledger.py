@@ -193,3 +193,10 @@ def test_an_empty_object_is_refused_as_an_episode():
     with pytest.raises(InputError, match="/episodes/0/id"):
         ledger.commit({("episodes", "e1"): {}}, STAMP)
     assert ledger.record == record()
+
+
+def test_hashing_ahead_changes_no_operation_and_trusts_no_namesake():
+    given = record().changed(episodes=[Episode(id="1"), Episode(id="2", outcome="FAILURE")])
+    ledger = Ledger(given)
+    ledger.hash_ahead([given.episodes[0], Episode(id="2", outcome="SUCCESS")])
+    assert ledger.start == Ledger(given).start

@@ -5,7 +5,7 @@ from evalcore.history.merge import merge, operations_of
 from evalcore.i18n import _
 from evalcore.record import Record
 from web.app import App
-from web.navigation import LARGE
+from web.waiting import is_large
 
 
 def _screen_for(record: Record) -> str:
@@ -15,8 +15,9 @@ def _screen_for(record: Record) -> str:
 async def _join(app: App, name: str, record: Record) -> None:
     """Join a file's record to the draft of the same run, or raise `RefusedError`."""
     here = await app.shelf.record(name)
-    async with app.progress(_("Comparing the copies…"), at_once=len(record.episodes) > LARGE):
+    async with app.progress(_("Comparing the copies…"), at_once=is_large(record)) as step:
         merged = merge([here, record])
+        await step(1)
     known = len(operations_of(here))
     if len(operations_of(merged)) == known:
         await app.go(_screen_for(here), name)
@@ -60,8 +61,7 @@ async def open_record(app: App, record: Record) -> None:
             )
         except RefusedError as error:
             reason = str(error)
-    async with app.progress(_("Opening the record…"), at_once=len(record.episodes) > LARGE):
-        await app.open_new(record, _screen_for(record))
+    await app.open_new(record, _screen_for(record))
     if reason:
         app.notify(_("Opened as a separate draft. %(reason)s", reason=reason))
     return None

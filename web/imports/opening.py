@@ -24,6 +24,7 @@ async def preview(app: App, files: Sequence[Pending]) -> None:
             await step(done / len(files))
             file.read()
             await file.recall()
+        await step(1)
     waiting = [file for file in files if not file.reading or file.reading.source]
     wrong = [f for f in waiting if f.problem and not isinstance(f.problem, AmbiguousError)]
     if wrong and len(wrong) == len(files):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from evalcore.checks.history import edited_outside
 from evalcore.errors import EvalcoreError
-from evalcore.history.ledger import Ledger
 from evalcore.i18n import _, gettext
 from evalcore.readers import preview
 from evalcore.readers.headers import column_fields, sheet_fields
@@ -14,8 +14,9 @@ from evalcore.readers.words import choices_of
 from evalcore.record import FORMAT, Record, Run
 from evalcore.record.fields import fields_of
 from evalcore.writers.formats import json_bytes
-from web import host
+from web import host, waiting
 from web.app import App
+from web.draft import Draft
 from web.events import Event, action
 from web.imports import opening
 from web.imports.pending import Pending, pending_files
@@ -107,7 +108,8 @@ def _file(app: App, event: Event) -> Pending:
 
 
 async def _reread(app: App, file: Pending) -> None:
-    async with app.progress(_("Reading…"), at_once=len(file.data) > opening.LARGE_BYTES):
+    async with app.progress(_("Reading…"), at_once=len(file.data) > opening.LARGE_BYTES) as step:
+        await step(1)  # The options have changed, so the old reading cannot stay.
         file.read()
 
 
@@ -187,16 +189,21 @@ async def commit(app: App, event: Event) -> None:
     if isinstance(joining, EvalcoreError):
         raise joining
     large = sum(len(file.data) for file in files) > opening.LARGE_BYTES
-    async with app.progress(_("Importing…"), at_once=large):
+    async with app.progress(_("Importing…"), at_once=large) as step:
+        draft = app.draft if into_open else Draft.new(_blank(app))
+        # Asked before the import, or the next screen would hash every episode again to answer.
+        edited_outside(draft.assessment)
+        for done in waiting.hashing(draft.ledger, joining.episodes):
+            await step(done)
         if into_open:
+            await step(1)
             await app.with_reason(lambda why: joining.commit(app.ledger, app.stamp(), why))
             _forget(app)
             await app.go("results")
         else:
-            ledger = Ledger(_blank(app))
-            joining.commit(ledger, app.stamp())
+            joining.commit(draft.ledger, app.stamp())
+            await app.keep(draft, "results", step)
             _forget(app)
-            await app.open_new(ledger.record, "results")
     for file in files:
         await file.remember()
     app.notify(_("Episodes imported: %(count)s.", count=len(joining.episodes)), undo=True)

@@ -51,6 +51,7 @@ def view(app: App) -> dict[str, Any]:
 
 @action
 async def start(app: App, event: Event) -> None:
+    app.draft.state["reviewer"] = event.form["by"]
     await app.go("scoring.audit", by=event.form["by"], second=event.form["second"])
     app.focus = ["audit-save"]
 

@@ -21,6 +21,7 @@ from web.app import App
 from web.choices import suggestions
 from web.events import Event, action
 from web.paging import paged
+from web.waiting import LARGE
 
 _ROWS = 50
 _MOST_OPTIONS = 200
@@ -77,7 +78,7 @@ def _options(app: App) -> dict[str, dict[str, str]]:
     details = [*record.plan.tasks, *scenes]
     # Found once for each visit, so that an edit does not walk through every episode again.
     kept = app.draft.state.setdefault("filter values", {})
-    if kept.get("of") != len(record.episodes) or len(record.episodes) < navigation.LARGE:
+    if kept.get("of") != len(record.episodes) or len(record.episodes) < LARGE:
         kept["of"] = len(record.episodes)
         kept["failureMode"] = {episode.failureMode for episode in record.episodes}
         kept["membership"] = {episode.membership for episode in record.episodes}
@@ -101,7 +102,11 @@ def view(app: App) -> dict[str, Any]:
     record, query, assessment = app.record, _query(app), app.assessment
     page, options = paged(app, _selected(app), _ROWS), _options(app)
     rows = [(at + 1, record.episodes[at], assessment.group_at[at]) for _place, at in page.items]
-    in_controls = {"outcome", "text"} | {n for n in options if query.get(n, [""])[0] in options[n]}
+    in_controls = {"outcome", "text"} | {
+        name
+        for name in options
+        if len(query.get(name, ())) == 1 and query[name][0] in options[name]
+    }
     chips = [
         (gettext(FILTERS[name]), [_words(app, name, value) for value in values[:5]], name)
         for name, values in query.items()
@@ -127,7 +132,7 @@ def view(app: App) -> dict[str, Any]:
 
 @action
 async def narrow(app: App, event: Event) -> None:
-    shown = {"outcome", "text", *_options(app)}
+    shown = {"outcome", "text", *(name for name in _options(app) if name in event.form)}
     kept = {name: values for name, values in _query(app).items() if name not in shown}
     chosen = {name: [value for value in event.form.all(name) if value] for name in sorted(shown)}
     window.history.replaceState(None, "", app.href("episodes", kept | chosen))
@@ -145,12 +150,14 @@ async def edit_many(app: App, event: Event) -> None:
         raise RefusedError(_("Tick some episodes, and choose what to set."))
     edits: dict[Path, Any] = {}
     stamp = app.stamp()
-    async with app.progress(_("Editing…"), at_once=len(chosen) > navigation.LARGE) as step:
+    async with app.progress(_("Editing…"), at_once=len(chosen) > LARGE) as step:
         for done, episode in enumerate(chosen):
             explained = {"explained": (episode.explained or {}) | reasons} if reasons else {}
             edits |= consistent_edits(episode, fields | explained, stamp)
             if done % 1000 == 0:
                 await step(done / len(chosen))
-    if await app.commit(edits):
+        await step(1)
+        edited = await app.commit(edits)
+    if edited:
         app.notify(_("Episodes edited: %(count)s.", count=len(chosen)), undo=True)
     browser.dom.reset(event.element)

@@ -9,7 +9,7 @@ from evalcore.writers.formats import WRITERS, file_stem
 from web import host
 from web.app import App
 from web.events import Event, action
-from web.navigation import LARGE
+from web.waiting import is_large, work_out
 
 
 def view(app: App) -> dict[str, Any]:
@@ -21,8 +21,10 @@ async def download_as(
 ) -> None:
     """Download the open record in the format that a file ending names."""
     draft, name = app.draft, file_stem(app.record) + suffix + ending
-    large = len(draft.record.episodes) > LARGE
+    large, reports = is_large(draft.record), ending in (".html", ".zip")
     async with app.progress(_("Writing %(name)s…", name=name), at_once=large) as step:
+        if reports:
+            await work_out(draft, step, figures=True, by_cell=True)
         operations, data = len(draft.record.history), (write or WRITERS[ending])(draft.assessment)
         await step(1)
     host.download(name, data)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from evalcore.figures.shares import SHARES
 from evalcore.figures.summary import summary_of
 from evalcore.writers import results
 from evalcore.writers.summary import section_tables
@@ -25,4 +26,9 @@ def view(app: App) -> dict[str, Any]:
     # Outcomes and safety cells are not here, because the report's panel plots them.
     splits = (results.split_table(policies, by) for by in ("suite", "task"))
     breakdowns = [table for table in (*splits, results.specs_table(policies)) if table.rows]
-    return {"cards": cards, "sections": section_tables(summary), "breakdowns": breakdowns}
+    return {
+        "cards": cards,
+        "sections": section_tables(summary),
+        "breakdowns": breakdowns,
+        "shares": SHARES,
+    }
