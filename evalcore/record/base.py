@@ -12,6 +12,7 @@ from typing import Annotated, Any, Self, TypeVar, get_args
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     GetCoreSchemaHandler,
@@ -139,12 +140,19 @@ def _plain_json(extra: dict[str, Any]) -> dict[str, Any]:
     raise PydanticCustomError("too_deep", "nested too deeply")
 
 
+def _whole(value: Any) -> Any:
+    """JSON has one kind of number, so 5.0 is 5. Past 2**53, a float may have lost digits."""
+    exact = type(value) is float and value.is_integer() and abs(value) < 2**53
+    return int(value) if exact else value
+
+
+_WHOLE = BeforeValidator(_whole)
 Text = Annotated[str, Field(strict=True, max_length=MAX_TEXT)]
 Id = Annotated[str, Field(strict=True, min_length=1, max_length=MAX_TEXT)]
 Flag = Annotated[bool, Field(strict=True)]
-Integer = Annotated[int, Field(strict=True)]
-Count = Annotated[int, Field(strict=True, ge=0, le=MAX_NUMBER)]
-Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_NUMBER)]
+Integer = Annotated[int, Field(strict=True), _WHOLE]
+Count = Annotated[int, Field(strict=True, ge=0, le=MAX_NUMBER), _WHOLE]
+Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_NUMBER), _WHOLE]
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 Amount = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=MAX_NUMBER)]
 Fraction = Annotated[float, Field(strict=True, allow_inf_nan=False, ge=0, le=1)]

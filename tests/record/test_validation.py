@@ -54,3 +54,9 @@ def test_null_and_absent_are_the_same():
 def test_no_events_is_not_the_same_as_none_logged():
     assert Episode(id="1", events=[]).dump() == {"id": "1", "events": []}
     assert Episode(id="1").events is None
+
+
+def test_a_whole_number_may_be_written_with_a_point_unless_it_has_lost_digits():
+    assert Episode(id="1", steps=5.0).model_dump_json() == '{"id":"1","steps":5}'
+    with pytest.raises(InputError, match=r"/episodes/0/seed: .*not a whole number"):
+        to_record(with_value(case(), ("episodes", 0, "seed"), 1.2e18))
