@@ -25,10 +25,8 @@ def figures_of(assessment: Assessment) -> dict[str, Any]:
     """The figures as an archive holds them: in English, so that any reader's compare equal."""
 
     def in_english() -> dict[str, Any]:
-        # An assessment remembers its reasons in the language in which they were first asked for.
-        fresh = language.get() != "en"
         language.set("en")
-        return summary_json(summary_of(Assessment(assessment.record) if fresh else assessment))
+        return summary_json(summary_of(assessment))
 
     return copy_context().run(in_english)
 

@@ -132,7 +132,7 @@ def allocation_table(summary: Summary) -> Table:
         if started and (policy.id or not policy.withheld)
         for at, advice in enumerate(advice_for(policy))
     ]
-    headers = [*[_("Policy")] * several, _("Next"), _("Why"), _("More attempts")]
+    headers = [*[_("Policy")] * several, _("Run next"), _("Why"), _("More attempts")]
     note = _(
         "The rule, in order: unknown verdicts, then empty and thin cells, then the "
         "widest interval, then the commonest failure mode."

@@ -16,6 +16,7 @@ from evalcore.checks.links import Links
 from evalcore.checks.references import reference_hits
 from evalcore.errors import RefusedError
 from evalcore.history.timeline import Timeline
+from evalcore.i18n import language
 from evalcore.record import Episode, Limits, Record
 
 T = TypeVar("T")
@@ -95,8 +96,8 @@ class Assessment:
         return self._limits(episode, self.basis.task_of(episode))
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """A result that holds until the next change."""
-        return self._remember(self._cached, key, compute)
+        """A result that holds until the next change, kept apart for each language."""
+        return self._remember(self._cached, (language.get(), key), compute)
 
     def kept(self, key: Hashable, compute: Callable[[], T]) -> T:
         """A result that a ledger's changes do not affect, or that its key accounts for."""

@@ -83,7 +83,7 @@ def policies_table(comparison: Comparison) -> Table:
                 *([letters.get(arm, NOTHING)] if letters else []),
             )
         )
-    names = [_("Policy"), *([] if single else [_("Record")])]
+    names = [_("Policy"), *([] if single else [_("From the record")])]
     names += [_("Mode"), _("Evidence level")] if unlike else []
     headers = (*names, _("Success"), _("95% interval"), *([_("Letters")] if letters else []))
     note = _("Policies that share a letter are not separated, which does not make them equal.")

@@ -9,7 +9,7 @@ from evalcore.compare.watch import Reading
 from evalcore.figures.summary import summary_of
 from evalcore.i18n import N_, _
 from evalcore.stats.wilson import Interval
-from evalcore.writers.wording import NOTHING, number, percent
+from evalcore.writers.wording import NOTHING, in_quotes, number, percent
 
 _STATES = {
     "KEEP_GOING": N_("Keep going"),
@@ -109,7 +109,7 @@ def _of_several(comparison: Comparison) -> Iterator[str]:
             yield _(
                 "“%(winner)s” succeeds more often than %(losers)s.",
                 winner=arm.label,
-                losers=", ".join(f"“{other.label}”" for other in beaten if other in losers),
+                losers=", ".join(in_quotes(other.label) for other in beaten if other in losers),
             )
     if undecided := [one for one in comparison.contrasts if one.test and not one.winner]:
         yield _(

@@ -7,7 +7,7 @@ from pydantic import Field
 from evalcore.i18n import N_
 from evalcore.record.base import Amount, Count, Extra, Id, Model, Positive, Text, Words, about
 
-ROLES = {"PLAN": N_("Plan"), "BUILD": N_("Build"), "CHECK": N_("Check")}
+ROLES = {"PLAN": N_("Planning"), "BUILD": N_("Building"), "CHECK": N_("Checking")}
 Role = Annotated[Literal["PLAN", "BUILD", "CHECK"], Words(ROLES)]
 COMPARISONS = {"WORSE": N_("Worse"), "SAME": N_("Same"), "BETTER": N_("Better")}
 Comparison = Annotated[Literal["WORSE", "SAME", "BETTER"], Words(COMPARISONS)]

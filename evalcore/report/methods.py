@@ -11,7 +11,7 @@ from evalcore.i18n import N_, _
 from evalcore.record import Policy, Record
 from evalcore.record.vocabulary import SOURCES, word
 from evalcore.report.terms import is_agent
-from evalcore.writers.wording import number
+from evalcore.writers.wording import in_quotes, number
 
 _MOST_NAMES = 12
 _MODES = {
@@ -23,10 +23,6 @@ _ORDERS = {
     "SHUFFLED": N_("The schedule was shuffled across tasks and scenes."),
     "BY_TASK": N_("The schedule ran one task at a time."),
 }
-
-
-def _name(name: str) -> str:
-    return _("“%(name)s”", name=name)
 
 
 def _series(names: Iterable[object]) -> str:
@@ -42,7 +38,7 @@ def _policy(policy: Policy) -> str:
     names = (text for text in (policy.model, policy.checkpoint) if given(text))
     if version := _series(text for text in names if text != policy.id):
         return _("“%(name)s” (%(version)s)", name=policy.id, version=version)
-    return _name(policy.id)
+    return in_quotes(policy.id)
 
 
 def _quoted(message: str, text: str | None) -> Iterator[str]:
@@ -59,7 +55,9 @@ def _subject(record: Record) -> Iterator[str]:
         yield _("The benchmark was “%(name)s”, version %(version)s.", **names)
     else:
         yield from _quoted(N_("The benchmark was “%(text)s”."), setup.benchmark)
-    yield from _quoted(N_("The task set was %(text)s."), _series(_name(task.id) for task in tasks))
+    yield from _quoted(
+        N_("The task set was %(text)s."), _series(in_quotes(task.id) for task in tasks)
+    )
     yield from _quoted(N_("The split was “%(text)s”."), record.plan.split)
     if record.run.mode and not is_agent(record):
         yield _(_MODES[record.run.mode])

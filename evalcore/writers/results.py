@@ -15,6 +15,7 @@ from evalcore.writers.wording import (
     NOTHING,
     brief,
     fraction,
+    in_quotes,
     number,
     percent,
     rate,
@@ -54,7 +55,7 @@ def _amendment_notes(policy: PolicyTally) -> Iterator[str]:
         yield _("%(figure)s as first recorded: %(share)s.", figure=figure, share=brief(share))
     if moved.by:
         reasons = listed(
-            (f"“{op.why or NOTHING}” ({who_and_when(op)})" for op in moved.by), 3, "; "
+            (f"{in_quotes(op.why or NOTHING)} ({who_and_when(op)})" for op in moved.by), 3, "; "
         )
         yield _("Moved by amendment: %(reasons)s.", reasons=reasons)
     for name, share in moved.under_amended_plan.items():

@@ -60,3 +60,8 @@ def brief(share: Share) -> str:
     ('3/5 (60%)', '3/5 (could be 60% – 80%)')
     """
     return f"{fraction(share)} ({rate(share)})" if share.of else fraction(share)
+
+
+def in_quotes(name: str) -> str:
+    """The user's words between the quotation marks of the current language."""
+    return _("“%(name)s”", name=name)

@@ -31,7 +31,7 @@ def _source(record: Record, assessment: Assessment | None = None) -> Source:
 
 def _comparison(app: App) -> Comparison:
     sources = (_source(app.record, app.assessment), *_chosen(app).values())
-    return app.assessment.cached((sources, app.language), lambda: Comparison(sources))
+    return app.assessment.cached(sources, lambda: Comparison(sources))
 
 
 def view(app: App) -> dict[str, Any]:

@@ -28,7 +28,7 @@ def view(app: App) -> dict[str, Any] | None:
         }
 
     others = any(meta["id"] != app.draft.id for meta in app.shelf.metas)
-    return assessment.cached(("analysis", app.language), results) | {"others": others}
+    return assessment.cached("analysis", results) | {"others": others}
 
 
 @action

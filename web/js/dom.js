@@ -110,6 +110,8 @@ export function morph(html, moved) {
       beforeNodeMorphed(old, fresh) {
         if (moved || !old.matches?.("input, textarea, option")) return;
         const typing = old === document.activeElement && old.matches(TYPING);
+        const refused = old.hasAttribute("aria-invalid") && !fresh.hasAttribute("aria-invalid");
+        if (refused && !typing) return; // Text that was not taken goes when its message does.
         if (typing && preset(old) !== preset(fresh)) old.defaultValue = fresh.defaultValue;
         if (typing || preset(old) === preset(fresh)) usersOwn.add(old);
       },

@@ -60,7 +60,7 @@ def view(app: App) -> dict[str, Any] | None:
             "allocation": [*filled(app.record, [allocation_table(summary)])] if factors else [],
         }
 
-    return app.assessment.cached(("report", app.language, opened, *chosen), context)
+    return app.assessment.cached(("report", opened, *chosen), context)
 
 
 @action
