@@ -115,6 +115,8 @@ def firefox(page_file, tmp_path):
     options = webdriver.FirefoxOptions()
     options.binary_location = binary
     options.add_argument("-headless")
+    # As users have it: the driver would let all local files share one storage.
+    options.set_preference("security.fileuri.strict_origin_policy", True)
     options.set_preference("browser.download.folderList", 2)
     options.set_preference("browser.download.dir", str(tmp_path))
     with webdriver.Firefox(options, webdriver.FirefoxService(geckodriver)) as driver:
