@@ -1,10 +1,10 @@
 """Long work shows its progress, and cancelling it at the last moment changes nothing."""
 
 import pytest
-from driving import choose_file, exported, open_record, press, tab
 from playwright.sync_api import expect
 
 from benchmarks.inputs import invented_record
+from driving import choose_file, exported, open_record, press, tab
 
 SHEET = b"trial,policy,task,outcome\nx1,p1,task1,success\nx2,p1,task1,failure\n"
 ALL_WORK_IS_LONG = """
@@ -79,7 +79,7 @@ def test_cancelled_results_leave_the_user_where_they_were(page):
 
 def test_a_cancelled_report_is_not_downloaded(page):
     downloads = []
-    page.on("download", lambda download: downloads.append(download))
+    page.on("download", lambda download: downloads.append(download.suggested_filename))
     open_record(page, invented_record(20, 1))
     tab(page, "Export")
     cancelling(page, "Writing", lambda: press(page, "Download report"))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pyscript import window
 
 from evalcore.errors import RefusedError
-from evalcore.i18n import LANGUAGES, _
+from evalcore.i18n import LANGUAGES, _, language
 from web import host, waiting
 from web.events import DismissedError, Event, action, module_named
 from web.route import Route, address
@@ -122,6 +122,10 @@ async def switch_language(app: App, event: Event) -> None:
     if event.value in LANGUAGES:
         app.language, app.notice = event.value, None
         app.errors.clear()
+        language.set(event.value)
+        for file in app.state.get("imports", ()):
+            if file.problem:
+                file.read()  # For its question in the new language.
         await host.put_setting("language", event.value)
 
 
