@@ -8,6 +8,7 @@ from benchmarks.operating import INSTRUMENTS, begin, locked
 from evalcore.checks.assessment import Assessment
 from evalcore.report import report_html
 from evalcore.starters import starter, starters
+from lab_day import lab_day
 from touring import LEGS
 from web.bundle.workspace import NODE_MODULES
 
@@ -56,10 +57,11 @@ def test_every_screen_is_accessible(open_app, tmp_path, leg):
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize("example", starters("examples"))
+@pytest.mark.parametrize("example", [*starters("examples"), "lab day"])
 def test_the_report_is_accessible(open_app, tmp_path, example):
     path = tmp_path / "report.html"
-    path.write_text(report_html(Assessment(starter("examples", example, "run"))), "utf-8")
+    record = lab_day().record if example == "lab day" else starter("examples", example, "run")
+    path.write_text(report_html(Assessment(record)), "utf-8")
     found = faults(open_app(path.as_uri(), wait=False))
     assert not found, "\n".join(found)
 

@@ -61,6 +61,15 @@ def test_a_mistyped_field_holds_up_no_other(app):
     assert exported(app)["plan"]["timeLimitS"] == 90
 
 
+def test_refused_text_does_not_outstay_its_message(app):
+    open_record(app, record())
+    tab(app, "Plan")
+    fill(app, "/plan/timeLimitS", "soon")
+    expect(app.get_by_role("alert")).to_be_visible()
+    app.locator("#language").select_option("de")
+    expect(field(app, "/plan/timeLimitS")).to_have_value("60")
+
+
 def test_a_mistyped_duration_keeps_the_rest_of_the_trial(app):
     press(app, "Start recording")
     app.get_by_role("radio", name="Failure").check()

@@ -97,4 +97,5 @@ def test_the_report_is_translated_and_the_files_are_not(app):
         expect(report.get_by_text(said(code, MODEL_MADE))).to_have_count(int(code != "en"))
         if code == "zh_TW":
             assert left_in_english(report) == []
+            assert "“" not in report.locator("body").text_content()
     assert len(files) == 1

@@ -8,9 +8,6 @@ from evalcore.checks.assessment import Assessment
 from evalcore.report import report_html
 from lab_day import lab_day
 from making import record
-from web.bundle.workspace import NODE_MODULES
-
-RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
 
 
 def results(page, of):
@@ -75,12 +72,3 @@ def test_it_fits_a_phone_and_the_width_of_a4(open_report):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 687, "height": 1000})
     assert page.evaluate("document.documentElement.scrollWidth") == 687
-
-
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_it_passes_the_accessibility_rules(open_report, scheme):
-    page = open_report(color_scheme=scheme)
-    page.evaluate((NODE_MODULES / "axe-core/axe.min.js").read_text("utf-8"))
-    page.evaluate("document.querySelector('#episodes tbody').replaceChildren()")
-    found = page.evaluate("(rules) => axe.run({ runOnly: rules })", RULES)["violations"]
-    assert [(each["id"], each["nodes"][0]["html"]) for each in found] == []

@@ -1,6 +1,8 @@
 """Opening an archive: every hash and figure is checked first, and the result is shown."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import IO, Any, cast
 
 from evalcore.archive.contents import evidence_in, record_in
@@ -9,7 +11,7 @@ from evalcore.archive.verification import Verification
 from evalcore.checks.assessment import Assessment
 from evalcore.errors import InputError
 from evalcore.files import refuse_large
-from evalcore.i18n import _
+from evalcore.i18n import _, language
 from evalcore.record import Record
 from web.app import App
 from web.events import Event, action
@@ -27,10 +29,16 @@ class Opened:
 
     name: str
     record: Record
-    result: Verification
+    result_in: Callable[[str], Verification]
+    """The result, worded for a language."""
     folder: Folder | None
     draft: str = ""
     """The draft that it was opened as."""
+
+    @property
+    def result(self) -> Verification:
+        """The result in the current language."""
+        return self.result_in(language.get())
 
 
 def view(app: App) -> dict[str, Any]:
@@ -79,8 +87,9 @@ async def open_archive(app: App, file: Any) -> bool:
             await step(place / window.size)
         record = record_in(bag)
         await step(1)
-        result = Verification(Assessment(record), bag)
-    opened = app.state["archive"] = Opened(file.name, record, result, _carried(bag, file))
+        result_in = cache(lambda _language: Verification(Assessment(record), bag))
+        result = result_in(language.get())
+    opened = app.state["archive"] = Opened(file.name, record, result_in, _carried(bag, file))
     if result.holds:
         await _open(app, opened)
     await app.go("evidence.archives", opened.draft)
