@@ -80,6 +80,7 @@ def run(bench: Bench) -> None:
     held = [_row(rng, "eval", number) for number in range(1000)]
     Path("cohort.json").write_text(json.dumps(_cohort(held)))
     Path("held.json").write_text(json.dumps({key: [row[key] for row in held] for key in held[0]}))
+    python("-c", "import duckdb, pandas")()  # For their bytecode, as they run only once.
     grown: list[tuple[str, list[Cost]]] = []
     races: list[Race] = []
     for ending in ("csv", "jsonl", "json"):
@@ -90,7 +91,7 @@ def run(bench: Bench) -> None:
             assert len(json.loads(costs[-1].printed)["checks"][0]["overlaps"]) == len(held[0])
         grown.append((ending.upper(), costs))
         for name, script in _PEERS.items():
-            (peer,) = race(python("-c", _PEER_START + script, listing.name, "held.json"))
+            peer = python("-c", _PEER_START + script, listing.name, "held.json")()
             assert int(peer.printed.split()[-1]) == len(held[0])
             races.append((ending.upper(), name, (costs[-1], peer)))
         listing.unlink()

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator, Sequence
 
+from evalcore.capability.cells import Coverage
 from evalcore.history.ledger import Ledger
 from evalcore.record import Episode, Record
 from evalcore.report.groundwork import groundwork
@@ -20,13 +21,15 @@ def is_large(record: Record) -> bool:
     return len(record.episodes) > LARGE
 
 
-async def work_out(draft: Draft, step: Step, *, figures: bool, by_cell: bool = False) -> None:
+async def work_out(
+    draft: Draft, step: Step, *, figures: bool, split: Coverage | None = None
+) -> None:
     """Find ahead of time what a screen or a report will ask for."""
     if not is_large(draft.record):
         return
     await step(None)
     _findings = draft.assessment.findings
-    for done in groundwork(draft.assessment, by_cell=by_cell) if figures else ():
+    for done in groundwork(draft.assessment, split) if figures else ():
         await step(done)
 
 

@@ -65,11 +65,16 @@ def _refuse_unlike(records: Sequence[Record]) -> None:
 
 
 def _origins(record: Record, history: Sequence[Operation]) -> dict[str, Data]:
+    """Of a sound record, in which an episode that nothing has touched is its own origin."""
     graph = Graph(history)
     origins: dict[str, Data] = {}
     writes = writes_by_episode(graph)
     for episode in record.episodes:
-        origins |= origins_of(in_force(graph, writes[episode.id]), episode.dump(), record) or {}
+        own = in_force(graph, writes[episode.id])
+        if len(own) == 1 and own[0].digest:
+            origins[own[0].digest] = episode.dump()
+        else:
+            origins |= origins_of(own, episode.dump(), record) or {}
     return origins
 
 

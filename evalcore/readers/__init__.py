@@ -6,20 +6,23 @@ The format is recognised by content, and only its reader is imported.
 import gc
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.files import refuse_large
 from evalcore.i18n import N_, _
+from evalcore.limits import MAX_EPISODES
 from evalcore.readers.options import Options
 from evalcore.readers.reading import Reading, Upload
 from evalcore.readers.text import decode
+from evalcore.record import FORMAT
 from evalcore.record.validation import parse_json, to_record, validate
 
 __all__ = ["Reading", "read"]
 
+_BATCH = 1000
 _MEDIA = N_("This is a video or a picture. Attach it to a record as evidence.")
 _WRONG_FILES = {
     rb"%PDF-": N_("This is a PDF. Open the sheet or log that it was made from."),
@@ -54,6 +57,18 @@ def _json_reader(data: Any) -> str | None:
     return None
 
 
+def _make_models(manifest: dict[str, Any]) -> None:
+    """Turn long lists into models in place, so that memory never holds all of both forms."""
+    # After a problem the rest stays as it is, for the check of the whole to name its place.
+    with suppress(InputError):
+        for part in ("episodes", "history"):
+            items = manifest.get(part)
+            if isinstance(items, list) and _BATCH < len(items) <= MAX_EPISODES:
+                for at in range(0, len(items), _BATCH):
+                    some = to_record({"format": FORMAT, part: items[at : at + _BATCH]})
+                    items[at : at + _BATCH] = getattr(some, part)
+
+
 def _json(upload: Upload, text: str) -> Reading:
     if _DRAFT_START.match(text):
         from evalcore.history.journal import replay
@@ -69,6 +84,7 @@ def _json(upload: Upload, text: str) -> Reading:
     # A cohort or a key has a format of its own, such as "evalcore-cohort/1".
     parts = data.keys() & _MANIFEST_PARTS if isinstance(data, dict) else None
     if parts and not str(data.get("format")).startswith("evalcore-"):
+        _make_models(data)
         return Reading(to_record(data))
     raise InputError(
         _(

@@ -1,7 +1,7 @@
 """Opening a record that this browser may already hold a copy of. Newer work is never replaced."""
 
 from evalcore.errors import RefusedError
-from evalcore.history.merge import merge, operations_of
+from evalcore.history.merge import merge
 from evalcore.i18n import _
 from evalcore.record import Record
 from web.app import App
@@ -12,16 +12,21 @@ def _screen_for(record: Record) -> str:
     return "results" if record.episodes else "plan"
 
 
+def _length(record: Record) -> int:
+    """How many operations it has, counting the one that would start its history."""
+    return len(record.history) or 1
+
+
 async def _join(app: App, name: str, record: Record) -> None:
     """Join a file's record to the draft of the same run, or raise `RefusedError`."""
     here = await app.shelf.record(name)
     async with app.progress(_("Comparing the copies…"), at_once=is_large(record)) as step:
-        merged = merge([here, record])
+        merged = here if record == here else merge([here, record])
         await step(1)
-    known = len(operations_of(here))
-    if len(operations_of(merged)) == known:
+    known = _length(here)
+    if _length(merged) == known:
         await app.go(_screen_for(here), name)
-        older = len(operations_of(record)) < known
+        older = _length(record) < known
         app.notify(
             _("That file is an older copy. This is your newer work.")
             if older

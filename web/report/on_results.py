@@ -9,12 +9,14 @@ from evalcore.capability.cells import coverage_of, default_factors, named_factor
 from evalcore.capability.figures import filled_figures
 from evalcore.compare.comparison import comparison_of
 from evalcore.figures.summary import Summary, summary_of
+from evalcore.i18n import _
 from evalcore.report import curves, plots
 from evalcore.report.blocks import Block
 from evalcore.report.sections import cell_details, filled
 from evalcore.report.terms import is_agent
 from web.app import App
 from web.events import Event, action
+from web.waiting import work_out
 
 FACTORS, DETAILS = "report.factors", "report.details"
 
@@ -69,6 +71,11 @@ def split_by(app: App, event: Event) -> None:
 
 
 @action
-def toggle_details(app: App, event: Event) -> None:
+async def toggle_details(app: App, event: Event) -> None:
     """They are worked out only on request: each needs its own bootstrap."""
-    app.draft.state[DETAILS] = not app.draft.state.get(DETAILS)
+    draft, opening = app.draft, not app.draft.state.get(DETAILS)
+    if opening:
+        async with app.progress(_("Results")) as step:
+            split = coverage_of(draft.assessment, _chosen(app))
+            await work_out(draft, step, figures=True, split=split)
+    draft.state[DETAILS] = opening

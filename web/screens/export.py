@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from evalcore.capability.cells import coverage_of
 from evalcore.checks.assessment import Assessment
 from evalcore.i18n import _
 from evalcore.writers.formats import WRITERS, file_stem
@@ -24,7 +25,7 @@ async def download_as(
     large, reports = is_large(draft.record), ending in (".html", ".zip")
     async with app.progress(_("Writing %(name)s…", name=name), at_once=large) as step:
         if reports:
-            await work_out(draft, step, figures=True, by_cell=True)
+            await work_out(draft, step, figures=True, split=coverage_of(draft.assessment))
         operations, data = len(draft.record.history), (write or WRITERS[ending])(draft.assessment)
         await step(1)
     host.download(name, data)
