@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from evalcore.checks.assessment import Assessment
-from evalcore.checks.findings import SEVERITIES, listed
+from evalcore.checks.findings import SEVERITIES, Finding, listed
 from evalcore.figures.shares import SAFETY_CAVEAT, SAFETY_CELLS, SHARES, Share
 from evalcore.figures.summary import PolicyTally, Summary
 from evalcore.figures.violations import Violations
@@ -172,13 +172,18 @@ def split_table(policies: Sequence[PolicyTally], by: str) -> Table:
     return Table(title, (_("Policy"), what, success, _("95% interval"), *others), rows, labels=2)
 
 
+def _where(finding: Finding) -> str:
+    count = len(finding.places) + finding.episode_count
+    return ", ".join(finding.first_paths(2)) + (f", … ({count})" if count > 2 else "")
+
+
 def findings_table(assessment: Assessment) -> Table:
     """The findings, with their first places. A count of them could give a withheld figure away."""
     rows = [
         (
             _(SEVERITIES[finding.severity]),
             Cell(finding.message, {"finding": [finding.code]} if finding.groups else None),
-            finding.paths[0] if assessment.withheld else listed(finding.paths, 2),
+            finding.first_paths(1)[0] if assessment.withheld else _where(finding),
         )
         for finding in assessment.findings
     ]

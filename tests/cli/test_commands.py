@@ -88,6 +88,11 @@ def test_merge_seal_and_adopt(run, tmp_path):
     assert run("verify", out)[0] == 0
 
 
+def test_merge_counts_its_conflicts(run, tmp_path):
+    other = CASES / "records" / "late_success.json"
+    assert "In conflict: 1." in run("merge", READY, other, "-o", tmp_path / "out.json")[1]
+
+
 def test_the_help_lists_the_commands_and_the_schema_is_json():
     def output(*args):
         return subprocess.check_output([sys.executable, "-m", "evalcore", *args], encoding="utf-8")

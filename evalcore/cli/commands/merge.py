@@ -7,6 +7,7 @@ are both kept, as a conflict that a person settles in the page.
 from argparse import ArgumentParser, Namespace
 
 from evalcore.checks.assessment import Assessment
+from evalcore.checks.episode_rules import MERGE_CONFLICT
 from evalcore.cli.changes import save_changed
 from evalcore.cli.inputs import add_input, open_record
 from evalcore.cli.output import say
@@ -24,8 +25,8 @@ def run(args: Namespace) -> int:
     if len(args.files) < 2:
         raise InputError(_("Give at least two copies."))
     record = merge([open_record(path, args) for path in args.files])
-    conflicts = [f for f in Assessment(record).findings if f.code == "MERGE_CONFLICT"]
+    conflicts = Assessment(record).hits[MERGE_CONFLICT, "conflicts"]
     save_changed(record, args)
-    counts = {"count": len(record.episodes), "conflicts": sum(f.episode_count for f in conflicts)}
+    counts = {"count": len(record.episodes), "conflicts": sum(map(len, conflicts))}
     say(_("Merged. Episodes: %(count)s. In conflict: %(conflicts)s.", **counts))
     return 0
