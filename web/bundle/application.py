@@ -21,6 +21,11 @@ _LEFT_OUT = (
 # These hold the browser's objects, so they are imported at each start.
 _NOT_IN_SNAPSHOT = ("js", "polyscript", "pyodide_js", "pyscript", "web")
 _FOR_PYSCRIPT = "import base64, html, inspect, json, pyodide.ffi.wrappers"
+# The core imports these on first use, to spare the command. In the snapshot they cost nothing.
+_OFTEN_NEEDED = (
+    *("readers.tabular", "readers.sheet", "readers.episodes_csv", "readers.inspect_robots"),
+    *("writers.episodes_csv", "report.document"),
+)
 
 
 def copy_sources(target: Path) -> None:
@@ -64,7 +69,7 @@ def prepare(libraries: Path, work: Path) -> dict[str, bytes]:
 
 def _imports(package: Path) -> list[str]:
     """The import statements at the top of the page's modules, for the snapshot to run."""
-    statements = [_FOR_PYSCRIPT]
+    statements = [_FOR_PYSCRIPT, *(f"import evalcore.{name}" for name in _OFTEN_NEEDED)]
     for file in sorted(package.rglob("*.py")):
         for statement in ast.parse(file.read_bytes(), file).body:
             match statement:
