@@ -100,3 +100,10 @@ def test_a_renamed_policy_keeps_its_trials_and_drafts_stay_apart(app):
     app.get_by_role("link", name="First").click()
     expect(app.locator("#tally")).to_contain_text("baseline · Success 1/1")
     expect(app.locator("#new-policyId")).to_have_value("baseline")
+
+
+def test_a_policy_that_has_not_run_is_named_but_has_no_figures(app):
+    open_record(app, record([trial("e1", policyId="b")], policies=[{"id": "a"}, {"id": "b"}]))
+    tab(app, "Results")
+    expect(app.locator(".headline h2")).to_have_text(["b"])
+    expect(app.locator(".untried")).to_contain_text("No trials yet")
