@@ -25,7 +25,8 @@ def blocks(name, language):
 
 
 def test_every_finding_is_listed_under_its_severity():
-    import_module("evalcore.checks.catalog")
+    for module in ("checks.catalog", "replays.rules"):
+        import_module(f"evalcore.{module}")
     sections = re.findall(r"## `(\w+)`(.*?)(?=\n## |\Z)", page("findings.md"), re.DOTALL)
     listed = {code: kind for kind, text in sections for code in re.findall(r"\| `(\w+)` \|", text)}
     assert listed == {code: rule.severity for code, rule in RULES.items()}

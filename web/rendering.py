@@ -31,12 +31,12 @@ FEATURES = (
     "agents",
     "replays",
     "report",
+    "history",
     "evidence",
     "scoring",
     "cohorts",
     "imports",
     "cell",
-    "history",
 )
 SCREENS = {
     "plan": N_("Plan"),

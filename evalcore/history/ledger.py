@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 from pydantic_core import to_jsonable_python
 
 from evalcore.errors import ReasonNeededError, RefusedError
-from evalcore.history.amendments import amends
+from evalcore.history.amendments import amends, changes_method
 from evalcore.history.canonical import digest, hash_of
 from evalcore.history.paths import value_at, values_at, with_values
 from evalcore.history.timeline import Timeline
@@ -152,11 +152,7 @@ class Ledger:
             self._refuse_rewriting(staged)
         if self._is_amendment(kind, changes):
             if not why:
-                raise ReasonNeededError(
-                    _("This record is sealed. Say why it must change.")
-                    if self.timeline.seal
-                    else _("The plan is locked, so this is an amendment. Say why.")
-                )
+                raise self._reason_needed(changes)
             kind = "AMEND" if kind == "EDIT" else kind
         digests = {episode.id: self._digest(episode) for episode in episodes}
         operation = self._next(stamp, kind=kind, why=why, changes=changes, digests=digests)
@@ -292,6 +288,14 @@ class Ledger:
         if kind in ("LOCK", "SEAL", "UNBLIND"):
             return False
         return bool(self.timeline.seal or (self.timeline.lock and any(map(amends, changes))))
+
+    def _reason_needed(self, changes: list[Change]) -> ReasonNeededError:
+        if self.timeline.seal:
+            return ReasonNeededError(_("This record is sealed. Say why it must change."))
+        # An import can change the method without the user having touched it, so say where.
+        places = [pointer(change.path) for change in changes if changes_method(change)][:5]
+        message = _("The plan is locked, so this is an amendment. Say why.")
+        return ReasonNeededError("\n".join([message, *places]))
 
     def _land(self, entry: Entry, staged: _Staged) -> None:
         touched = self._place(staged.episodes | {episode.id: episode for episode in entry.episodes})

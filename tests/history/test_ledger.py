@@ -50,6 +50,11 @@ def test_after_the_lock_a_change_needs_a_reason(edits):
     assert ledger.timeline.amendments == [operation]
 
 
+def test_the_question_names_the_part_of_the_method_that_would_change():
+    with pytest.raises(ReasonNeededError, match="/policies/1"):
+        locked().commit({("policies", 1): {"id": "b"}}, STAMP, kind="IMPORT")
+
+
 def test_filling_in_a_blank_and_undoing_need_no_reason():
     ledger = locked(case()["episodes"])
     before = list(ledger.record.episodes)
