@@ -107,3 +107,15 @@ def test_a_policy_that_has_not_run_is_named_but_has_no_figures(app):
     tab(app, "Results")
     expect(app.locator(".headline h2")).to_have_text(["b"])
     expect(app.locator(".untried")).to_contain_text("No trials yet")
+
+
+def test_leaving_straight_after_typing_a_search_does_not_come_back(app):
+    open_record(app, record())
+    tab(app, "Episodes")
+    app.evaluate("""async () => {
+        search.value = "s5";
+        search.dispatchEvent(new Event("input", { bubbles: true }));
+        document.querySelector("nav a[href$='/export']").click();
+        await new Promise((done) => setTimeout(done, 1000));
+    }""")
+    expect(app.locator("h1")).to_have_text("Export")

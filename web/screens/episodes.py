@@ -21,6 +21,7 @@ from web.app import App
 from web.choices import suggestions
 from web.events import Event, action
 from web.paging import paged
+from web.route import Route
 from web.waiting import LARGE
 
 _ROWS = 50
@@ -132,6 +133,8 @@ def view(app: App) -> dict[str, Any]:
 
 @action
 async def narrow(app: App, event: Event) -> None:
+    if Route.parse(window.location.hash).screen != "episodes":
+        return  # A search is sent after a pause in typing, by when the user may have left.
     shown = {"outcome", "text", *(name for name in _options(app) if name in event.form)}
     kept = {name: values for name, values in _query(app).items() if name not in shown}
     chosen = {name: [value for value in event.form.all(name) if value] for name in sorted(shown)}
