@@ -9,6 +9,7 @@ from threading import Event, Thread
 
 import psutil
 from playwright.sync_api import Locator, Page, Playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from web.bundle import browsers
 
@@ -58,14 +59,18 @@ def fresh_tab(playwright: Playwright, script: str = "") -> Iterator[Page]:
             locale="en-US",
         ) as context,
     ):
-        context.set_default_timeout(300_000)
+        context.set_default_timeout(60_000)
         context.add_init_script(_STOPWATCH + script)
         yield context.pages[0]
 
 
 def usable(tab: Page) -> float:
     """The seconds from the start of the last navigation until the app was ready and painted."""
-    tab.wait_for_selector("html[data-ready]", state="attached")
+    try:
+        tab.wait_for_selector("html[data-ready]", state="attached")
+    except PlaywrightTimeout:
+        shown = " ".join(tab.inner_text("body").split())
+        raise RuntimeError(f"{tab.url} did not start. It shows: {shown}") from None
     return float(tab.evaluate("() => usable"))
 
 
