@@ -12,8 +12,12 @@ from web.events import Form
 M = TypeVar("M", bound=Model)
 
 
-def filled(form: Form, model: type[M], **more: Any) -> M:
-    """The model that a form fills in. An error names the control by its label."""
+def labelled(model: type[M], data: dict[str, Any]) -> M:
+    """A model from a form's values. An error names the control by its label."""
     fields = fields_of(model)
-    data = forms.values(form, model) | more
     return validate(model, data, lambda path: gettext(fields[str(path[0])].label))
+
+
+def filled(form: Form, model: type[M], **more: Any) -> M:
+    """The model that a form fills in."""
+    return labelled(model, forms.values(form, model) | more)

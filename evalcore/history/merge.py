@@ -14,11 +14,11 @@ from evalcore.history.ledger import Ledger, Stamp, header_of, starting_point
 from evalcore.history.paths import value_at
 from evalcore.history.replay_episodes import Data, in_force, origin_of, resolved, writes_by_episode
 from evalcore.history.replay_header import HeaderReplay, meaning
-from evalcore.history.verify import differences, origins_of, outside_edits
+from evalcore.history.verify import differences, old_and_new, origins_of, outside_edits
 from evalcore.i18n import N_, _
 from evalcore.record import FORMAT, Operation, Record
 from evalcore.record.operation import Path
-from evalcore.record.validation import pointer, quoted, to_record
+from evalcore.record.validation import pointer, to_record
 
 _MUST_AGREE: dict[Path, str] = {
     ("run", "mode"): N_("These records are of different modes."),
@@ -58,9 +58,7 @@ def _refuse_unlike(records: Sequence[Record]) -> None:
     for path, reason in _MUST_AGREE.items():
         for other in others:
             for change in differences(value_at(first, path), value_at(other, path), path):
-                old, new = (
-                    _("nothing") if v is None else quoted(v) for v in (change.old, change.new)
-                )
+                old, new = old_and_new(change)
                 raise RefusedError(f"{_(reason)} {pointer(change.path)}: {old} ≠ {new}")
 
 

@@ -32,6 +32,11 @@ _REWRITTEN = N_("This operation does not match its hash.")
 _ORPHANED = N_("An operation before this one is missing or out of order.")
 
 
+def old_and_new(change: Change) -> list[str]:
+    """A change's two values as a message shows them."""
+    return [_("nothing") if value is None else quoted(value) for value in (change.old, change.new)]
+
+
 @dataclass(frozen=True)
 class OutsideEdit:
     """One place where the file is not what its history says."""
@@ -46,9 +51,7 @@ class OutsideEdit:
         """What is different, in the current language."""
         if self.change is None:
             return _(self.text)
-        old, new = (
-            _("nothing") if v is None else quoted(v) for v in (self.change.old, self.change.new)
-        )
+        old, new = old_and_new(self.change)
         return _(self.text, old=old, new=new, id=quoted(self.change.path[-1]))
 
 

@@ -11,14 +11,13 @@ from evalcore.history import editing
 from evalcore.history.entry import consistent
 from evalcore.i18n import _, gettext
 from evalcore.record import Episode
-from evalcore.record.fields import fields_of
 from evalcore.record.operation import Path
-from evalcore.record.validation import validate
 from evalcore.record.vocabulary import OUTCOMES, word
 from web import forms, host
 from web.app import App
 from web.choices import suggestions
 from web.events import Event, Form, action
+from web.filling import labelled
 
 _TYPED = [
     *("policyId", "taskId", "sceneId", "outcome", "recoveryPath", "durationS", "steps", "safety"),
@@ -70,11 +69,7 @@ def _episode(app: App, form: Form) -> Episode:
         "operator": app.operator or None,
     }
     fields.setdefault("safety", None)
-
-    def label(path: Path) -> str:
-        return gettext(fields_of(Episode)[str(path[0])].label)
-
-    return validate(Episode, {"id": blank.id, **consistent(blank, fields)}, label)
+    return labelled(Episode, {"id": blank.id, **consistent(blank, fields)})
 
 
 def _new_names(app: App, episode: Episode) -> dict[Path, Any]:
