@@ -1,6 +1,7 @@
 """What a user does in the page, for the tests."""
 
 import json
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -18,6 +19,24 @@ FILM = """async () => {
     clearInterval(paint);
     return [...new Uint8Array(await data.arrayBuffer())];
 }"""
+
+# A transaction lasts for as long as it has a request, and the page's own wait behind it.
+HOLD_STORAGE = """() => new Promise((held) => {
+    window.holding = true;
+    indexedDB.open("evalcore").onsuccess = ({ target: { result } }) => {
+        const rows = result.transaction("rows", "readwrite").objectStore("rows");
+        const ask = () => (rows.count().onsuccess = () => (held(), window.holding && ask()));
+        ask();
+    };
+})"""
+
+
+@contextmanager
+def slow_disk(page):
+    """Nothing that the page writes is stored until the block ends."""
+    page.evaluate(HOLD_STORAGE)
+    yield
+    page.evaluate("window.holding = false")
 
 
 def tab(page, name):

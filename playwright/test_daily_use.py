@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from driving import exported, field, fill, home, open_record, press, record_trial, tab
+from driving import exported, field, fill, home, open_record, press, record_trial, slow_disk, tab
 from lab_day import lab_day
 from making import record, trial
 
@@ -119,3 +119,42 @@ def test_leaving_straight_after_typing_a_search_does_not_come_back(app):
         await new Promise((done) => setTimeout(done, 1000));
     }""")
     expect(app.locator("h1")).to_have_text("Export")
+
+
+def test_a_late_answer_leaves_the_focus_in_the_field_that_the_user_went_on_to(app):
+    press(app, "Write a plan first")
+    expect(field(app, "/run/owner")).to_be_visible()
+    with slow_disk(app):
+        press(app, "Add a safety spec")
+        field(app, "/run/owner").focus()
+    expect(field(app, "/plan/safetySpecs/0/id")).to_be_visible()
+    app.keyboard.type("Lab 2\t")
+    press(app, "Add a safety spec")
+    expect(field(app, "/plan/safetySpecs/1/id")).to_be_focused()
+    saved = exported(app)
+    assert saved["run"]["owner"] == "Lab 2"
+    assert [spec["id"] for spec in saved["plan"]["safetySpecs"]] == ["spec-1", "spec-2"]
+
+
+def test_a_duration_begun_before_the_last_trial_is_stored_presses_no_verdict_key(app):
+    press(app, "Start recording")
+    app.get_by_role("radio", name="Failure").check()
+    with slow_disk(app):
+        app.locator("#new-durationS").press("Enter")
+        expect(app.locator("#verdict input:checked")).to_have_count(0)
+        app.keyboard.type("1")
+    expect(app.locator("h1")).to_have_text("Trial 2")
+    app.keyboard.type("2")
+    expect(app.locator("#new-durationS")).to_have_value("12")
+    expect(app.locator("#verdict input:checked")).to_have_count(0)
+
+
+def test_a_double_click_removes_one_item_and_the_next_edit_lands_on_its_own(app):
+    open_record(app, record([], policies=[{"id": name} for name in "abcd"]))
+    tab(app, "Plan")
+    with slow_disk(app):
+        app.get_by_role("button", name="Remove a", exact=True).dblclick(delay=60)
+        expect(field(app, "/policies/0/id")).to_have_value("b")
+        fill(app, "/policies/0/model", "second")
+    saved = exported(app)["policies"]
+    assert saved == [{"id": "b", "model": "second"}, {"id": "c"}, {"id": "d"}]

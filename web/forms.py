@@ -148,4 +148,5 @@ async def remove_item(app: App, event: Event) -> None:
     *where, at = json.loads(event.data["path"])
     await app.commit(editing.removing(app.record, tuple(where), at))
     app.errors.clear()
+    app.render()  # At once: until then, the later items' controls name the wrong places.
     app.notify(_("Removed."), undo=True)

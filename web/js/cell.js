@@ -17,10 +17,6 @@ export function attend(onKey) {
     addEventListener("keydown", keyDown, true);
     addEventListener("keyup", keyUp, true);
     sound = new AudioContext(); // Slow to open, so not left to the first press.
-    // The second half of a double click would land on whatever took the first one's place.
-    addEventListener("click", (event) => {
-      if (event.detail > 1 && event.target.closest("[data-press]")) event.stopPropagation();
-    }, true);
   }
   handler = onKey;
   ticking ??= setInterval(tick, 100);
