@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from evalcore.checks import agreement, catalog
+from evalcore.checks.alike import first_alike
 from evalcore.checks.basis import Basis
 from evalcore.checks.counting import Verdict, verdict_of
 from evalcore.checks.episode_rules import Hit, hits
@@ -130,9 +131,15 @@ class Assessment:
         self.hits: defaultdict[Hit, list[set[int]]] = defaultdict(list)
         """For each rule on episodes, the members of each group that it hits."""
         self.scenes_used: Counter[tuple[str | None, str | None]] = Counter()
-        """Attempts by task and scene."""
-        self.group_at = list(map(self._enter, range(len(self._episodes))))
+        """Attempts by task and scene, for the tasks that list their scenes."""
+        # Under an amended plan, an episode's limits also depend on when it began.
+        positions = range(len(self._episodes))
+        firsts = positions if self.versions else first_alike(self._episodes, self.basis)
+        groups = {at: self._enter(at, times) for at, times in Counter(firsts).items()}
+        self.group_at = list(map(groups.__getitem__, firsts))
         """Each episode's group, by position."""
+        for at, group in enumerate(self.group_at):
+            group.members.add(at)
 
     def _judge_some(self, touched: list[int]) -> None:
         episodes, known = self.record.episodes, len(self._episodes)
@@ -150,7 +157,8 @@ class Assessment:
             if at < len(episodes):
                 self.group_at[at : at + 1] = [self._enter(at)]
 
-    def _enter(self, at: int) -> Group:
+    def _enter(self, at: int, times: int = 1) -> Group:
+        """Find an episode's group, and count its scene as used that many times."""
         episode, basis = self._episodes[at], self.basis
         policy, task, scene = basis.policy_of(episode), basis.task_of(episode), episode.sceneId
         link = self.links.link(at, episode)
@@ -163,12 +171,14 @@ class Assessment:
             for hit in (*reference_hits(group, basis, stray_scene), *hits(facts)):
                 self.hits[hit].append(group.members)
         group.members.add(at)
-        if scene and group.verdict.standing == "attempt":
-            self.scenes_used[task, scene] += 1
+        self._use_scene(group, scene, times)
         return group
 
     def _leave(self, at: int) -> None:
         group, scene = self.group_at[at], self._episodes[at].sceneId
         group.members.remove(at)
-        if scene and group.verdict.standing == "attempt":
-            self.scenes_used[group.task, scene] -= 1
+        self._use_scene(group, scene, -1)
+
+    def _use_scene(self, group: Group, scene: str | None, times: int) -> None:
+        if group.task in self.basis.scenes and group.verdict.standing == "attempt":
+            self.scenes_used[group.task, scene] += times

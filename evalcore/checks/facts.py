@@ -62,7 +62,8 @@ class Facts(NamedTuple):
 
 
 NO_MARKS = Marks()
-_MARKED_BY = frozenset(
+INSTANT_STEPS = 1
+MARKED_BY = frozenset(
     {"practice", "withdrawn", "blindCode", "events", "recoveryS", "violatedSafetySpecIds"}
     | {"worstViolations", "explained", "conflicts", "labels", "limits"}
 )
@@ -83,10 +84,10 @@ def has_evidence(evidence: tuple[Evidence, ...]) -> bool:
 
 def time_used(episode: Episode, limits: Limits) -> float | None:
     """The seconds that count towards the time limit."""
-    if episode.durationS is None or limits.recoveryTimeCounts:
+    if episode.durationS is None or limits.recoveryTimeCounts or not episode.recoveryS:
         return episode.durationS
     # Rounded, so that 70.4 - 10.4 is not over 60.
-    return round(episode.durationS - (episode.recoveryS or 0), 9)
+    return round(episode.durationS - episode.recoveryS, 9)
 
 
 def _marks(episode: Episode, limits: Limits, link: Link, listed_specs: Collection[str]) -> Marks:
@@ -120,10 +121,10 @@ def _marks(episode: Episode, limits: Limits, link: Link, listed_specs: Collectio
 
 
 def facts_of(episode: Episode, limits: Limits, link: Link, listed_specs: Collection[str]) -> Facts:
-    """The facts of an episode that is judged by `limits`."""
+    """The facts of an episode that is judged by `limits`. `alike.py` knows what they rest on."""
     seconds, steps = time_used(episode, limits), episode.steps
     time_limit, step_limit = limits.timeLimitS, limits.stepLimit
-    marked = link or not _MARKED_BY.isdisjoint(vars(episode))
+    marked = link or not MARKED_BY.isdisjoint(vars(episode))
     return Facts(
         episode.outcome,
         episode.recoveryPath,
@@ -133,7 +134,7 @@ def facts_of(episode: Episode, limits: Limits, link: Link, listed_specs: Collect
         seconds is not None and time_limit is not None and seconds > time_limit,
         steps is not None,
         steps is not None and step_limit is not None and steps > step_limit,
-        steps is not None and steps <= 1,
+        steps is not None and steps <= INSTANT_STEPS,
         has_evidence(episode.evidence),
         limits.maxRetries,
         limits.maxResets,

@@ -1,8 +1,9 @@
 """Findings as data: a stable code, a severity, a message and the places at fault."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from heapq import nsmallest
+from itertools import chain
 from typing import Any, Literal
 
 from evalcore.i18n import N_, _
@@ -84,15 +85,15 @@ class Finding:
     @property
     def paths(self) -> list[str]:
         """JSON pointers to the fields at fault, present or not."""
-        return list(self._paths())
+        return self._paths(self.episodes)
 
     def first_paths(self, most: int) -> list[str]:
         """The first of `paths`, without spelling out the rest."""
-        return list(islice(self._paths(), most))
+        return self._paths(nsmallest(most, chain.from_iterable(self.groups)))[:most]
 
-    def _paths(self) -> Iterator[str]:
+    def _paths(self, positions: Iterable[int]) -> list[str]:
         tail = f"/{self.episode_field}" if self.episode_field else ""
-        return chain(self.places, (f"/episodes/{at}{tail}" for at in self.episodes))
+        return [*self.places, *(f"/episodes/{at}{tail}" for at in positions)]
 
     def to_json(self) -> dict[str, Any]:
         """The finding as `check --json` gives it."""

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from evalcore.checks.basis import Basis
 from evalcore.checks.facts import Link, given
-from evalcore.record import Episode
+from evalcore.record import Episode, Evidence
 
 K = TypeVar("K", bound=Hashable)
 
@@ -46,13 +46,16 @@ class Links:
 
     def __init__(self, episodes: Sequence[Episode], basis: Basis) -> None:
         self._episodes, self._basis = episodes, basis
-        self.by_id = {episode.id: at for at, episode in enumerate(episodes)}
+        self.by_id: dict[str, int] = {}
         self.reruns: Index[str] = Index()
         self.slots: Index[tuple[str | None, ...]] = Index()
         self.hashes: Index[str] = Index()
-        for at, episode in enumerate(episodes):
-            if episode.evidence or episode.slotId or episode.rerunOf:
-                self._note(at, episode, True)
+        for at, fields in enumerate(map(vars, episodes)):
+            self.by_id[fields["id"]] = at
+            if "slotId" in fields or "rerunOf" in fields:
+                self._note_links(at, episodes[at], True)
+            if "evidence" in fields:
+                self._note_hashes(at, fields["evidence"], True)
 
     def replace(self, at: int, old: Episode | None, new: Episode | None) -> set[int]:
         """Swap one episode, and give the positions of those whose link may have changed."""
@@ -94,11 +97,17 @@ class Links:
         yield from self.slots.get(_slot(episode) or ())
 
     def _note(self, at: int, episode: Episode, present: bool) -> None:
+        self._note_links(at, episode, present)
+        self._note_hashes(at, episode.evidence, present)
+
+    def _note_links(self, at: int, episode: Episode, present: bool) -> None:
         if episode.rerunOf and not (episode.withdrawn and episode.outcome == "NOT_RECORDED"):
             self.reruns.note(episode.rerunOf, at, present)
         if slot := _slot(episode):
             self.slots.note(slot, at, present)
-        for item in episode.evidence:
+
+    def _note_hashes(self, at: int, evidence: Sequence[Evidence], present: bool) -> None:
+        for item in evidence:
             # A harness's log is evidence for all of its episodes, so sharing it says nothing.
             if item.sha256 and item.kind != "log":
                 self.hashes.note(item.sha256.lower(), at, present)

@@ -48,6 +48,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A command builds one large record, and then exits: collecting would find nothing.
         gc.disable()
         atexit.register(gc.freeze)
+        # pydantic would search every installed package for plugins, and show them the record.
+        os.environ["PYDANTIC_DISABLE_PLUGINS"] = "1"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

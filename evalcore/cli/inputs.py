@@ -117,6 +117,8 @@ def open_reading(path: str, args: Namespace) -> Reading:
 def open_record(path: str, args: Namespace) -> Record:
     """The record in a file. What was left out of it, or counts otherwise, goes to stderr."""
     reading = open_reading(path, args)
+    # A cycle, which outlives the command: exiting frees a large record far faster than Python does.
+    args.opened = args, reading.record, getattr(args, "opened", None)
     if reading.headline or reading.left_out or reading.notices:
         from evalcore.readers.preview import remarks
 

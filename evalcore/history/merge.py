@@ -7,6 +7,8 @@ of the copies does not matter and merging again changes nothing.
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from evalcore.errors import RefusedError
 from evalcore.history.canonical import canonical
 from evalcore.history.graph import Graph, in_order
@@ -16,9 +18,12 @@ from evalcore.history.replay_episodes import Data, in_force, origin_of, resolved
 from evalcore.history.replay_header import HeaderReplay, meaning
 from evalcore.history.verify import differences, old_and_new, origins_of, outside_edits
 from evalcore.i18n import N_, _
-from evalcore.record import FORMAT, Operation, Record
+from evalcore.record import FORMAT, Episode, Operation, Record
 from evalcore.record.operation import Path
 from evalcore.record.validation import pointer, to_record
+
+Origins = dict[str, Data | Episode]
+"""The episodes as they arrived, by digest."""
 
 _MUST_AGREE: dict[Path, str] = {
     ("run", "mode"): N_("These records are of different modes."),
@@ -62,24 +67,29 @@ def _refuse_unlike(records: Sequence[Record]) -> None:
                 raise RefusedError(f"{_(reason)} {pointer(change.path)}: {old} ≠ {new}")
 
 
-def _origins(record: Record, history: Sequence[Operation]) -> dict[str, Data]:
+def _origins(record: Record, history: Sequence[Operation]) -> Origins:
     """Of a sound record, in which an episode that nothing has touched is its own origin."""
     graph = Graph(history)
-    origins: dict[str, Data] = {}
+    origins: Origins = {}
     writes = writes_by_episode(graph)
     for episode in record.episodes:
         own = in_force(graph, writes[episode.id])
         if len(own) == 1 and own[0].digest:
-            origins[own[0].digest] = episode.dump()
+            origins[own[0].digest] = episode
         else:
             origins |= origins_of(own, episode.dump(), record) or {}
     return origins
 
 
-def _replayed(history: list[Operation], origins: dict[str, Data]) -> Record:
-    graph, episodes, kept = Graph(history), [], {}
+def _replayed(history: list[Operation], found: Origins) -> Record:
+    graph, kept = Graph(history), {}
+    episodes: list[Data | Episode] = []
     for all_writes in writes_by_episode(graph).values():
         writes = in_force(graph, all_writes)
+        if len(writes) == 1 and writes[0].digest:
+            episodes.append(found[writes[0].digest])
+            continue
+        origins = {w.digest: to_jsonable_python(found[w.digest]) for w in writes if w.digest}
         if not (episode := resolved(graph, writes, origins)):
             continue
         episodes.append(episode)
@@ -104,7 +114,7 @@ def merge(records: Sequence[Record]) -> Record:
     if whole:
         return max(whole, key=lambda r: (len(r.history), canonical(r))) if whole[1:] else whole[0]
     _refuse_unlike(records)
-    origins: dict[str, Data] = {}
+    origins: Origins = {}
     for record, history in zip(records, histories, strict=True):
         origins |= _origins(record, history)
     return _replayed(in_order(union.values()), origins)

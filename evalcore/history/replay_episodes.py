@@ -9,8 +9,7 @@ is found by taking back the writes since then, and is right only if it has that 
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from evalcore.history.canonical import canonical, digest
 from evalcore.history.graph import Graph
@@ -22,17 +21,16 @@ Data = dict[str, Any]
 _UNITED = ("labels", "evidence")
 
 
-@dataclass(slots=True)
-class Write:
-    """What one operation did to one episode."""
+class Write(NamedTuple):
+    """What one operation did to one episode. Its dictionaries may be the history's own."""
 
     at: int
     digest: str | None = None
     """The episode arrived with this digest."""
     whole: bool = False
     """It was made, replaced or removed as a whole: fields that `new` lacks are cleared."""
-    old: Data = field(default_factory=dict)
-    new: Data = field(default_factory=dict)
+    old: Data = {}  # noqa: RUF012
+    new: Data = {}  # noqa: RUF012
 
     @property
     def removes(self) -> bool:
@@ -58,12 +56,11 @@ def writes_by_episode(graph: Graph) -> dict[str, list[Write]]:
                 continue
             own = writes[str(change.path[1])]
             if len(change.path) == 2:
-                own.append(Write(at, None, True, _data(change.old), dict(_data(change.new))))
+                own.append(Write(at, None, True, _data(change.old), _data(change.new)))
                 continue
-            if not own or own[-1].at != at:
-                own.append(Write(at))
-            own[-1].old = own[-1].old | {str(change.path[2]): change.old}
-            own[-1].new[str(change.path[2])] = change.new
+            last, name = own.pop() if own and own[-1].at == at else Write(at), str(change.path[2])
+            old, new = last.old | {name: change.old}, last.new | {name: change.new}
+            own.append(Write(at, last.digest, last.whole, old, new))
     return writes
 
 

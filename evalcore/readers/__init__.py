@@ -69,18 +69,12 @@ def _make_models(manifest: dict[str, Any]) -> None:
                     items[at : at + _BATCH] = getattr(some, part)
 
 
-def _json(upload: Upload, text: str) -> Reading:
-    if _DRAFT_START.match(text):
-        from evalcore.history.journal import replay
-
-        return Reading(replay(filter(str.strip, text.split("\n"))).record)
-    if re.match(r"\s*\{.*\}[ \r]*\n\s*\{", text[:100_000]):
-        raise InputError(_("This is JSON Lines, such as a log of steps. Attach it as evidence."))
-    data = parse_json(text)
+def _json(upload: Upload, utf8: bytes) -> Reading:
+    data = parse_json(utf8)
     if reader := _json_reader(data):
         from evalcore.readers.logs import storable
 
-        return _by(reader, upload, storable(data, maybe_nan="NaN" in text))
+        return _by(reader, upload, storable(data, maybe_nan=b"NaN" in utf8))
     # A cohort or a key has a format of its own, such as "evalcore-cohort/1".
     parts = data.keys() & _MANIFEST_PARTS if isinstance(data, dict) else None
     if parts and not str(data.get("format")).startswith("evalcore-"):
@@ -116,14 +110,29 @@ def _recognised(upload: Upload) -> Reading:
     for start, message in _WRONG_FILES.items():
         if re.match(start, content):
             raise InputError(_(message))
-    text = decode(content, upload.options.encoding)
+    return _text(upload)
+
+
+def _text(upload: Upload) -> Reading:
+    text = decode(upload.content, upload.options.encoding)
     if not text or text.isspace():
         raise InputError(_("The file is empty."))
     if _MARKUP_START.match(text):
         raise InputError(_("This is a web page or XML. Open the JSON or CSV that goes with it."))
     if "\0" in text[:200].partition("\n")[0]:
         raise InputError(_("This is not text in a known encoding. Save it as UTF-8."))
-    return _json(upload, text) if _JSON_START.match(text) else _by("tabular", upload, text)
+    if not _JSON_START.match(text):
+        return _by("tabular", upload, text)
+    if _DRAFT_START.match(text):
+        from evalcore.history.journal import replay
+
+        return Reading(replay(filter(str.strip, text.split("\n"))).record)
+    if re.match(r"\s*\{.*\}[ \r]*\n\s*\{", text[:100_000]):
+        raise InputError(_("This is JSON Lines, such as a log of steps. Attach it as evidence."))
+    as_saved = text.isascii() and len(text) == len(upload.content)
+    utf8 = upload.content if as_saved else text.encode()
+    del text  # It takes up to four times the file's size, beside all that is parsed from it.
+    return _json(upload, utf8)
 
 
 @contextmanager

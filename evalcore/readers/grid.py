@@ -12,9 +12,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice, repeat
-from operator import itemgetter
+from operator import iadd, itemgetter
 from typing import TypeVar
 
 from evalcore.errors import InputError
@@ -179,8 +180,9 @@ def grid_of(rows: Iterable[list[str]], known: Known, decimal: str | None = None)
             grid.ends_short = False
         else:
             batch = list(_tidied(grid, batch, first))
-        for column, cells, its in zip(grid.columns, zip(*batch, strict=True), seen, strict=False):
-            _extend(column, cells, its)
+        cells: list[str] = reduce(iadd, batch, [])
+        for at, column in enumerate(grid.columns if cells else ()):
+            _extend(column, cells[at::width], seen[at])
     _name_columns(grid)
     return grid
 
