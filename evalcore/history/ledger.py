@@ -24,7 +24,7 @@ from evalcore.history.amendments import amends, changes_method
 from evalcore.history.canonical import digest, hash_of
 from evalcore.history.paths import value_at, values_at, with_values
 from evalcore.history.timeline import Timeline
-from evalcore.i18n import _
+from evalcore.i18n import N_, _
 from evalcore.limits import MAX_EPISODES
 from evalcore.record import FORMAT, Change, Episode, Operation, Record
 from evalcore.record.operation import Kind, Path
@@ -32,6 +32,10 @@ from evalcore.record.validation import pointer, quoted, validate
 
 Edits = Mapping[Path, Any]
 """New values by path, as JSON values or models. `None` clears."""
+
+NEVER_DELETED = N_("An episode is never deleted. Withdraw it, with a reason.")
+PRACTICE_AFTERWARDS = N_("Practice is declared before a trial, not afterwards.")
+OWN_LIMITS = N_("An attempt is judged by the locked plan, not by limits of its own.")
 
 _NOT_HEADER = ("format", "episodes", "history", "origins")
 _UNDOABLE = ("EDIT", "RECORD", "AMEND", "IMPORT", "LABEL", "STOP")
@@ -149,7 +153,7 @@ class Ledger:
             return None
         why = why.strip() if why else None
         if kind not in _MAY_REWRITE:
-            self._refuse_rewriting(staged)
+            self._refuse_rewriting(staged, kind)
         if self._is_amendment(kind, changes):
             if not why:
                 raise self._reason_needed(changes)
@@ -276,13 +280,17 @@ class Ledger:
                 raise RefusedError(_("There is already an episode %(id)s.", id=quoted(episode.id)))
             seen.add(episode.id)
 
-    def _refuse_rewriting(self, staged: _Staged) -> None:
+    def _refuse_rewriting(self, staged: _Staged, kind: Kind) -> None:
         for key, new in staged.episodes.items():
             old = self.episode(key)
             if old and new is None:
-                raise RefusedError(_("An episode is never deleted. Withdraw it, with a reason."))
+                raise RefusedError(_(NEVER_DELETED))
             if old and new and old.practice != new.practice:
-                raise RefusedError(_("Practice is declared before a trial, not afterwards."))
+                raise RefusedError(_(PRACTICE_AFTERWARDS))
+            # An import gives limits only where they are no looser than the locked plan's.
+            judged = new and self.timeline.lock and kind != "IMPORT"
+            if judged and new and new.limits != (old and old.limits):
+                raise RefusedError(_(OWN_LIMITS))
 
     def _is_amendment(self, kind: Kind, changes: list[Change]) -> bool:
         if kind in ("LOCK", "SEAL", "UNBLIND"):

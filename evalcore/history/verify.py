@@ -8,7 +8,16 @@ from typing import Any
 from evalcore.errors import RefusedError
 from evalcore.history.canonical import digest, operation_hash
 from evalcore.history.graph import Graph
-from evalcore.history.ledger import Entry, Ledger, Stamp, hashed, header_of
+from evalcore.history.ledger import (
+    NEVER_DELETED,
+    OWN_LIMITS,
+    PRACTICE_AFTERWARDS,
+    Entry,
+    Ledger,
+    Stamp,
+    hashed,
+    header_of,
+)
 from evalcore.history.replay_episodes import (
     Data,
     Write,
@@ -20,8 +29,11 @@ from evalcore.history.replay_episodes import (
 from evalcore.history.replay_header import HeaderReplay
 from evalcore.i18n import N_, _
 from evalcore.record import Change, Episode, Record
+from evalcore.record.fields import fields_of
 from evalcore.record.operation import Path
 from evalcore.record.validation import pointer, quoted
+
+_MOST_GUESSED = 500
 
 _CHANGED = N_("The history says %(old)s, but the file says %(new)s.")
 _ALTERED = N_("Episode %(id)s is not as it was when it came into the record.")
@@ -80,11 +92,21 @@ def origins_of(writes: list[Write], now: Data, record: Record) -> dict[str, Data
     return origins
 
 
+def _guesses(now: Data) -> Iterator[Data]:
+    """What an episode was, if one field was added since or one choice was changed."""
+    for name, field in fields_of(Episode).items():
+        choices = (True, False) if field.shape == "flag" else field.choices
+        for value in (None, *choices):
+            if value != now.get(name):
+                yield now | {name: value}
+
+
 class _Verifier:
     def __init__(self, record: Record) -> None:
         self.record = record
         self.graph = Graph(record.history)
         self.adoptions = [at for at, op in enumerate(record.history) if op.kind == "ADOPT"]
+        self._guessed = 0
 
     def damage(self) -> Iterator[OutsideEdit]:
         for at, operation in enumerate(self.record.history):
@@ -126,7 +148,7 @@ class _Verifier:
         now, path, place = episode.dump(), ("episodes", episode.id), f"/episodes/{at}"
         if "extra" not in now and self._plainly(writes) == now:
             return
-        origins = origins_of(writes, now, self.record)
+        origins = self._origins(writes, now)
         expected = {} if origins is None else resolved(self.graph, writes, origins)
         if origins is None or not expected:
             yield OutsideEdit(
@@ -140,6 +162,16 @@ class _Verifier:
                 yield OutsideEdit(place + pointer([name]), _CHANGED, change)
         for name in self._jumps(writes, origins):
             yield OutsideEdit(place + pointer([name]), _JUMPED)
+
+    def _origins(self, writes: list[Write], now: Data) -> dict[str, Data] | None:
+        """A digest does not say which field was edited, but it confirms a right guess."""
+        origins = origins_of(writes, now, self.record)
+        if origins is None and self._guessed < _MOST_GUESSED:
+            self._guessed += 1
+            return next(
+                filter(None, (origins_of(writes, g, self.record) for g in _guesses(now))), None
+            )
+        return origins
 
     def _plainly(self, writes: list[Write]) -> Data | None:
         """The episode, if it was recorded and then only edited in turn, as nearly all are."""
@@ -188,6 +220,20 @@ def can_be_adopted(edits: list[OutsideEdit]) -> bool:
     return not any(edit.pointer.startswith("/history") for edit in edits)
 
 
+def _rule_against(edit: OutsideEdit, *, locked: bool) -> str | None:
+    """What no reason can change."""
+    change = edit.change
+    if change is None or change.path[0] != "episodes":
+        return None
+    if edit.text == _REMOVED:
+        # With only its digest in the history, nothing would be left of the attempt.
+        return None if change.old else NEVER_DELETED
+    if change.path[2:] == ("practice",) and bool(change.old) != bool(change.new):
+        return PRACTICE_AFTERWARDS
+    added_with_limits = edit.text == _ADDED and "limits" in change.new
+    return OWN_LIMITS if locked and (change.path[2:] == ("limits",) or added_with_limits) else None
+
+
 def adopt(ledger: Ledger, stamp: Stamp, why: str | None) -> None:
     """Take the outside edits into the history, as one amendment."""
     edits = outside_edits(ledger.record)
@@ -196,10 +242,8 @@ def adopt(ledger: Ledger, stamp: Stamp, why: str | None) -> None:
     if not can_be_adopted(edits):
         raise RefusedError(_("The history itself was edited. Go back to a copy that verifies."))
     for edit in edits:
-        # The history has only its digest, so nothing would be left of the attempt.
-        if edit.text == _REMOVED and edit.change and not edit.change.old:
-            never = _("An episode is never deleted. Withdraw it, with a reason.")
-            raise RefusedError(f"{edit.message} {never}")
+        if rule := _rule_against(edit, locked=ledger.timeline.lock is not None):
+            raise RefusedError(f"{edit.pointer}: {edit.message} {_(rule)}")
     if not (why and why.strip()):
         raise RefusedError(_("Say why the record was edited outside evalcore."))
     ledger.refuse_shared_ids()

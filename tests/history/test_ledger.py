@@ -178,11 +178,14 @@ def test_following_changes_one_by_one_equals_starting_afresh(seed):
 
 
 @pytest.mark.parametrize("whole", [False, True])
-def test_giving_an_episode_limits_of_its_own_is_an_amendment(whole):
+def test_no_reason_gives_an_episode_of_a_locked_plan_limits_of_its_own(whole):
     late, limits = trial("1", durationS=70), {"timeLimitS": 90}
     edits = {("episodes", "1"): late | {"limits": limits}}
-    with pytest.raises(ReasonNeededError):
-        locked([late]).commit(edits if whole else {("episodes", "1", "limits"): limits}, STAMP)
+    ledger, edits = (
+        (locked(), edits) if whole else (locked([late]), {("episodes", "1", "limits"): limits})
+    )
+    with pytest.raises(RefusedError, match="judged by the locked plan"):
+        ledger.commit(edits, STAMP, why="It was close")
 
 
 @pytest.mark.parametrize("stamp", [Stamp("operator 1", "noon"), Stamp("op\udce9rateur", None)])

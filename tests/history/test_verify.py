@@ -151,3 +151,21 @@ def test_a_record_that_does_not_verify_gets_no_lock():
     edited = ledger.record.changed(plan=ledger.record.plan.changed(timeLimitS=600))
     with pytest.raises(RefusedError, match="Adopt the edit first"):
         lock(Ledger(edited), STAMP, None, 1)
+
+
+def test_a_changed_choice_is_named_even_in_an_episode_that_is_known_by_its_digest():
+    data = locked(case()["episodes"]).record.dump()
+    data["episodes"][4]["outcome"] = "SUCCESS"
+    (edit,) = outside_edits(to_record(data))
+    assert (edit.pointer, edit.change.old) == ("/episodes/4/outcome", "TIMEOUT")
+
+
+@pytest.mark.parametrize(
+    ("edit", "rule"),
+    [({"practice": True}, "declared before"), ({"limits": {"timeLimitS": 99}}, "locked plan")],
+)
+def test_what_no_amendment_may_change_is_not_adopted(edit, rule):
+    data = locked(case()["episodes"]).record.dump()
+    data["episodes"][4] |= edit
+    with pytest.raises(RefusedError, match=rule):
+        adopt(Ledger(to_record(data)), STAMP, "Warm-up")
