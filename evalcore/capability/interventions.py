@@ -4,7 +4,15 @@ from collections.abc import Collection
 from dataclasses import replace
 from math import fsum, isfinite
 
-from evalcore.capability.measure import HOUR, Attempts, Measure, duration_of, events_of, in_dispute
+from evalcore.capability.measure import (
+    HOUR,
+    Attempts,
+    Measure,
+    duration_of,
+    events_of,
+    has_logged,
+    in_dispute,
+)
 from evalcore.checks.assessment import Group
 from evalcore.checks.counting import was_helped
 from evalcore.record import Episode
@@ -38,7 +46,7 @@ def _events(attempts: Attempts, kinds: Collection[str]) -> Measure:
         count += times
         if times:
             counted.append(attempt)
-        if events is None or unlogged_help:
+        if events is None or unlogged_help or not has_logged(episode, group, *kinds):
             unknowns.append(attempt)
     found = Measure(len(attempts), len(unknowns), count)
     return replace(found, among=attempts, counted=counted, unknowns=unknowns)

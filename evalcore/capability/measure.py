@@ -98,3 +98,9 @@ def duration_of(episode: Episode, group: Group) -> float | None:
 def events_of(episode: Episode, group: Group) -> tuple[Event, ...] | None:
     """An attempt's events, if they are known."""
     return None if episode.events is None or in_dispute(group, "events") else episode.events
+
+
+def has_logged(episode: Episode, group: Group, *kinds: str) -> bool:
+    """Whether its events are all that there were of these kinds."""
+    counted = episode.eventKinds
+    return events_of(episode, group) is not None and (counted is None or {*kinds} <= {*counted})

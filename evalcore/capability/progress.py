@@ -2,7 +2,7 @@
 
 from math import fsum
 
-from evalcore.capability.measure import Attempts, Measure, events_of, in_dispute
+from evalcore.capability.measure import Attempts, Measure, events_of, has_logged, in_dispute
 from evalcore.checks.assessment import Group
 from evalcore.record import Episode, Plan
 from evalcore.stats.bootstrap import mean_interval
@@ -22,7 +22,11 @@ def progress_of(episode: Episode, group: Group, subtasks: int, plan: Plan) -> fl
     if done is None and (events := events_of(episode, group)) is not None:
         logged = sum(event.kind == "SUBTASK_DONE" for event in events)
         # Another tool's log may hold events without ever noting a subtask.
-        done = logged if logged or plan.eventsLogged else None
+        done = (
+            logged
+            if logged or (plan.eventsLogged and has_logged(episode, group, "SUBTASK_DONE"))
+            else None
+        )
     return None if done is None or done > subtasks else done / subtasks
 
 

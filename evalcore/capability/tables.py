@@ -7,7 +7,7 @@ from evalcore.capability.behind import NOT_SUCCEEDED
 from evalcore.capability.cells import FLAGS, Coverage, CoverageCell
 from evalcore.capability.failures import UNCLASSIFIED
 from evalcore.capability.figures import FIGURES, Unit, capability_of, filled_figures
-from evalcore.capability.measure import Measure, events_of
+from evalcore.capability.measure import Measure, has_logged
 from evalcore.capability.wording import between, brief_text, count_text, value_text
 from evalcore.figures.summary import PolicyTally, Summary
 from evalcore.i18n import N_, _
@@ -94,7 +94,7 @@ def _figures_table(summary: Summary, title: str, names: Sequence[str]) -> Table:
     notes = [_(_NOTES[name], limit=limit) for name in names if name in _NOTES]
     if "recoveryByEvent" in names:
         attempts = (attempt for each in figures.values() for attempt in each.attempts)
-        if unlogged := sum(events_of(episode, group) is None for _at, episode, group in attempts):
+        if unlogged := sum(not has_logged(e, group, "MISTAKE") for _at, e, group in attempts):
             notes.append(_("Attempts whose events were not logged: %(count)s.", count=unlogged))
     return _table(title, [_("Figure"), *[_("Policy")] * several], entries, " ".join(notes))
 

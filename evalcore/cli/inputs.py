@@ -19,6 +19,7 @@ _PLAIN = {
     "dates": "how to read 03/04/2026",
     "decimal": "the decimal mark, where 1,500 is unclear",
     "clock": "what 1:05:00 starts with, where a spreadsheet retyped 1:05",
+    "blanks": "what an empty policy or task means, where it is named only once",
     "sheet": "the sheet of a workbook",
     "encoding": "the encoding of a text file, such as big5",
 }
@@ -71,7 +72,10 @@ def options_of(args: Namespace) -> dict[str, Any]:
     options = saved_options(read_bytes(saved), saved) if saved else {}
     options |= {name: value for name in _PLAIN if (value := getattr(args, name, None))}
     for name, value in _pairs(args, "assume"):
-        options[name] = value if name in ("policy", "task") else value.upper()
+        from evalcore.readers.words import meaning_of
+
+        worded = name in _ASSUMED and name not in ("policy", "task")
+        options[name] = meaning_of(name, value) or value if worded else value
     for header, field in _pairs(args, "map_column"):
         options.setdefault("columns", {})[header] = field
     for given, meaning in _pairs(args, "map_value"):
@@ -89,7 +93,11 @@ def _how_to_answer(question: AmbiguousError) -> str:
     from evalcore.readers.words import choices_of
 
     if question.option == "columns":
-        return _("Add %(flags)s.", flags="--map-column HEADER=outcome")
+        unclear = [column.header for column in question.mapped.columns if column.field is None]
+        flags = " ".join(f"--map-column={quote(f'{header}=FIELD')}" for header in unclear)
+        if not flags:
+            return _("Add %(flags)s.", flags="--map-column HEADER=outcome")
+        return _("Add %(flags)s, where FIELD is a field's name or extra.", flags=flags)
     if question.option == "values":
         unknown = [value for value in question.mapped.values if value.meaning is None]
         field = unknown[0].field
@@ -119,7 +127,7 @@ def open_record(path: str, args: Namespace) -> Record:
     reading = open_reading(path, args)
     # A cycle, which outlives the command: exiting frees a large record far faster than Python does.
     args.opened = args, reading.record, getattr(args, "opened", None)
-    if reading.headline or reading.left_out or reading.notices:
+    if reading.headline or reading.left_out or reading.notices or reading.mapped.columns:
         from evalcore.readers.preview import remarks
 
         for remark in remarks(reading):

@@ -36,6 +36,7 @@ _BARE_NUMBER = re.compile(r" ?-?\d+[.,]\d+ ?")
 _ROUNDED = re.compile(r"[+-]?\d(?:[.,]\d+)?e\+?\d+")
 _CLOCK = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):([0-5]\d(?:[.,]\d+)?)(?: ?min)?")
 _WHOLE_MINUTES = re.compile(r"\d+:\d\d:00")
+_WITH_HOURS = re.compile(r"0*[1-9]\d*:\d\d:")
 _AMOUNT_AND_UNIT = re.compile(r"([\d.,]+) ?([^\W\d]+)\.? ?")
 _YEAR_LAST = re.compile(r"(\d\d?)([/.-]) ?(\d\d?)\2 ?(?:\d{4}|\d\d)(?!\d)")
 _CHINESE_TIME = re.compile(r"([上下])午 ?([\d:]+)")
@@ -139,6 +140,10 @@ def whole(text: str) -> int | None:
     raise InputError(_("%(value)s is not a whole number.", value=quoted(text)))
 
 
+def _whole_minutes(clocks: Iterable[str]) -> bool:
+    return all(map(_WHOLE_MINUTES.fullmatch, clocks))
+
+
 def durations(
     texts: Collection[str], mark: str | None = None, unit: float = 1, clock: str | None = None
 ) -> Callable[[str], float | None]:
@@ -152,16 +157,17 @@ def durations(
     {65.0}
     """
     clocks = [text.strip() for text in texts if ":" in text]
-    retyped = all(map(_WHOLE_MINUTES.fullmatch, clocks))
+    with_hours = [text for text in clocks if _WITH_HOURS.match(text)]
+    retyped = next((set(some) for some in (clocks, with_hours) if _whole_minutes(some)), set())
 
     def parse(text: str, mark: str | None) -> float:
         if found := _CLOCK.fullmatch(text):
             hours, minutes, seconds = (float(part.replace(",", ".")) for part in found.groups("0"))
             total = hours * 3600 + minutes * 60 + seconds
-            if retyped and total and clock is None:
+            if text in retyped and total and clock is None:
                 message = _("%(value)s may start with minutes or with hours.", value=quoted(text))
                 raise AmbiguousError(message, "clock")
-            return total / 60 if retyped and clock == "minutes" else total
+            return total / 60 if text in retyped and clock == "minutes" else total
         parts = _AMOUNT_AND_UNIT.findall(text) if len(text) < 99 else []
         if parts and not _AMOUNT_AND_UNIT.sub("", text) and all(u in SECONDS_IN for _n, u in parts):
             return round(sum(_number(n, mark) * SECONDS_IN[u] for n, u in parts), 9)

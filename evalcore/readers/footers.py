@@ -1,17 +1,19 @@
-"""The rows of a sheet that are not trials: totals, and notes under the table."""
+"""The rows of a sheet that are not trials: totals, notes under the table, and headings."""
 
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import filterfalse
 from math import isclose
 
 from evalcore.errors import InputError
-from evalcore.i18n import N_
+from evalcore.i18n import N_, _
 from evalcore.readers.cells import numbers
-from evalcore.readers.grid import Grid
+from evalcore.readers.grid import REPEATED_HEADER, Grid
 from evalcore.readers.headers import key_of
 from evalcore.readers.reading import Headline, LeftOut
 from evalcore.readers.words import is_yes_or_no, meaning_of
+from evalcore.record.validation import quoted
 
 TOTALS = N_("Totals, not a trial")
 REMARK = N_("A note, not a trial")
@@ -24,24 +26,42 @@ _MAYBE_TOTALS = re.compile(
     "sum|summe|suma|average|avg|mean|median|count|all|promedio|media|mittelwert|durchschnitt|平均"
 )
 _LAST_ROWS = 12
+_LABEL_COLUMNS = 4
+_MOST_NAMES = 5000
 
 
 def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[\d.,/%: ]+", text))
 
 
-def _labelled_totals(row: list[str], outcome: str, usual: list[str]) -> bool:
+def _says_totals(text: str) -> bool:
+    label = key_of(text[:40])
+    return bool(_SURELY_TOTALS.fullmatch(label) or _MAYBE_TOTALS.fullmatch(label))
+
+
+def _labels(column: list[str]) -> set[str]:
+    """The cells that may label totals: "Total", or a name of the column and that word."""
+    numbered = sum(map(str.isdecimal, column[:99])) > 9
+    texts = set(filterfalse(str.isdecimal, column) if numbered else column)
+
+    def is_label(text: str) -> bool:
+        ends = text.partition(" ")[::2], text.rpartition(" ")[::-2]
+        return _says_totals(text) or any(name in texts and _says_totals(w) for w, name in ends)
+
+    return set(filter(is_label, texts)) if len(texts) <= _MOST_NAMES else set()
+
+
+def _labelled_totals(row: list[str], at: int, outcome: str, usual: list[str]) -> bool:
     """A task may be called "sum" or "total", but then its row looks like the others."""
-    label = key_of(next((cell for cell in row if cell), "")[:40])
-    surely = _SURELY_TOTALS.fullmatch(label)
-    if not surely and not _MAYBE_TOTALS.fullmatch(label):
-        return False
-    at = next(at for at, cell in enumerate(row) if cell)
     verdict = bool(outcome and meaning_of("outcome", outcome))
     if verdict and not _is_number(outcome):
         return False
     emptier = sum(map(bool, row)) < sum(map(bool, usual))
-    return bool(surely) or not verdict or emptier or _is_number(usual[at])
+    if _is_number(usual[at]):
+        return True
+    if any(row[:at]):  # Beside a name, it may be a note on a trial.
+        return bool(_SURELY_TOTALS.fullmatch(key_of(row[at][:40]))) and (emptier or not verdict)
+    return bool(_SURELY_TOTALS.fullmatch(key_of(row[at][:40]))) or not verdict or emptier
 
 
 def _unlabelled_totals(grid: Grid, index: int, at: int) -> bool:
@@ -83,10 +103,20 @@ def _not_trials(grid: Grid, at: int | None) -> Iterator[tuple[int, str]]:
     usual = [column[0] for column in grid.columns]
     odd = {text for text in set(outcomes) if not text or not meaning_of("outcome", text)}
     suspects = [index for index, text in enumerate(outcomes) if text in odd] if odd else []
+    labelled = {
+        index: place
+        for place, column in reversed(list(enumerate(grid.columns[:_LABEL_COLUMNS])))
+        if (labels := _labels(column))
+        for index, text in enumerate(column)
+        if text in labels
+    }
+    suspects += labelled
     at_the_end = True
     for index in sorted({*suspects, *range(max(count - _LAST_ROWS, 0), count)} - {0}, reverse=True):
         row, last = [column[index] for column in grid.columns], index >= count - _LAST_ROWS
-        if _labelled_totals(row, outcomes[index], usual) or (
+        first = next((place for place, cell in enumerate(row) if cell), 0)
+        label = labelled.get(index, first if _says_totals(row[first]) else None)
+        if (label is not None and _labelled_totals(row, label, outcomes[index], usual)) or (
             last and at_the_end and at is not None and _unlabelled_totals(grid, index, at)
         ):
             yield index, TOTALS
@@ -113,3 +143,25 @@ def without_footers(grid: Grid, places: Mapping[str, int]) -> tuple[Grid, Headli
         if (rate := _stated(text)) is not None and rate <= 1 and not text.isdecimal():
             return trials, Headline(grid.place(index, at or 0), rate)
     return trials, None
+
+
+def refuse_headings(grid: Grid, places: Mapping[str, int]) -> None:
+    """A name on a row of its own may begin another policy's trials, which must not be pooled."""
+    outcomes = grid.columns[places["outcome"]] if "outcome" in places else []
+    if all(outcomes):
+        return
+    first = grid.columns[0]
+    numbered = sum(map(str.isdecimal, first)) * 2 > len(first)
+    headers = {row for row, reason in grid.left_out if reason == REPEATED_HEADER}
+    for index, (text, outcome) in enumerate(zip(first, outcomes, strict=True)):
+        if outcome or not text or _is_number(text):
+            continue
+        above_header = not headers.isdisjoint((grid.numbers[index] + 1, grid.numbers[index] + 2))
+        alone = not any(column[index] for column in grid.columns[1:])
+        if alone and (numbered or (above_header and ":" in text)):
+            problem = _(
+                "%(value)s looks like a heading, not a trial. If it names a policy or a task, "
+                "put that on each row, in a column of its own. Otherwise delete the row.",
+                value=quoted(text),
+            )
+            raise InputError(f"{grid.place(index, 0)}: {problem}")

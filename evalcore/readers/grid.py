@@ -218,13 +218,26 @@ def _separator(text: str, known: Known) -> str:
     return max((mark for mark in ",\t;|" if mark in text), key=merit, default=",")
 
 
+def _refuse_swallowed(row: list[str], separator: str, line: int) -> None:
+    """Between two stray quotes, such as ditto marks, whole rows would be read as one cell."""
+    first, *_between, last = re.split("\r\n?|\n", separator.join(row))
+    if len(row) > 1 and first.count(separator) == last.count(separator) == len(row) - 1:
+        problem = _("A quote here takes the next rows into one cell. Remove it, or double it.")
+        raise InputError(_("Line %(line)s: %(problem)s", line=line, problem=problem))
+
+
 def _records(lines: Iterable[str], head: str, separator: str) -> Iterator[list[str]]:
     # Room for a list of texts as JSON. The models hold each text to the limit itself.
     csv.field_size_limit(16 * MAX_TEXT)
     spaced = head.count(f"{separator} ") * 2 > head.count(separator)
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=spaced)
+    line = 0
     try:
-        yield from reader
+        for row in reader:
+            if reader.line_num > line + 1:
+                _refuse_swallowed(row, separator, line + 1)
+            line = reader.line_num
+            yield row
     except csv.Error as error:
         if "limit" in str(error):
             problem = _("This is over the limit of %(max_length)s.", max_length=MAX_TEXT)

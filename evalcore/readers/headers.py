@@ -32,7 +32,8 @@ _SPELLINGS = {
     "succeeded tasksuccess successfail successfailure passfail passed pass resolved "
     "結果 结果 成功 是否成功 成功與否 成功失敗 成敗 判定 resultado exito exitoso "
     "ergebnis erfolg erfolgreich resultat bestanden",
-    "policyId": "policy policyname agent 策略 政策 politica strategie richtlinie",
+    "policyId": "policy policyname agent method algorithm algo 方法 metodo methode "
+    "策略 政策 politica strategie richtlinie",
     "model": "model modelname modelid 模型 modelo modell",
     "checkpoint": "checkpoint ckpt modelversion policyversion agentversion version "
     "檢查點 检查点 權重 版本 puntodecontrol prufpunkt",
@@ -58,8 +59,11 @@ _SPELLINGS = {
     "safety": "safe 安全 seguridad sicherheit",
     "violation": "violated safetyviolation unsafe",
     "interventions": "intervention humaninterventions humanintervention intervened helped "
-    "assisted humanassist operatorassist takeovers 介入 人工介入 intervenciones eingriffe",
+    "assisted humanassist operatorassist takeovers takeover help humanhelp 介入 人工介入 "
+    "intervenciones intervencion eingriffe eingriff",
     "approvals": "approval",
+    "resets": "reset",
+    "mode": "simreal realsim simorreal env environment domain",
     "retries": "retry 重試 reintentos",
     "evidence": "video videofile videofilename videopath log transcript 影片 evidencia",
     "claimedSuccess": "claimed claim selfreported",
@@ -74,7 +78,14 @@ _NUMBERING = (
 )
 _NOT_FROM_SHEETS = ("policy", "task", "runId", "sourceId", "conflicts", "blinding")
 _BRACKETED = re.compile(r"[(\[](.*?)[)\]]")
-_CURRENCIES = {code.lower(): code for code in ("USD", "EUR", "GBP", "TWD", "JPY", "CNY", "CHF")}
+_COUNT_OF = re.compile("^(numberof|numerode|anzahl|num|total|nr|n)|(count|次數|次数)$")
+_CURRENCIES = ("usd", "eur", "gbp", "twd", "jpy", "cny", "chf", "cad", "aud", "mxn", "sgd", "hkd")
+_UNITS = {
+    **dict.fromkeys(DURATIONS, (*SECONDS_IN, "mss", "mmss", "hmmss", "hhmmss", "minsec")),
+    **dict.fromkeys(("tokens", "steps", "stepLimit"), ("n", "count", "total", "steps", "tokens")),
+    "cost": (*_CURRENCIES, "us", "nt", "total"),
+}
+"""What a header may say in brackets, for the fields whose numbers have a unit."""
 
 NUMBERING = "numbering"
 
@@ -124,7 +135,10 @@ def _stem_and_unit(header: str) -> tuple[str, str]:
     """`Duration (min)`, `duration_ms` and `cost_usd` each name a field and its unit."""
     keys, key = _fields_by_key(), key_of(header)
     if found := _BRACKETED.search(normalize("NFKC", header)):
-        return key_of(_BRACKETED.sub("", found.string)), key_of(found[1])
+        unit = re.sub(r"(?i)^\s*[ie]n ", "", found[1])
+        return key_of(_BRACKETED.sub("", found.string)), key_of(unit)
+    if key not in keys and keys.get(counted := _COUNT_OF.sub("", key)) in COUNTED_EVENTS:
+        return counted, ""
     if key not in keys:
         for units, fields in ((SECONDS_IN, DURATIONS), (_CURRENCIES, ("cost",))):
             for unit in units:
@@ -158,4 +172,24 @@ def unit_of(header: str) -> str:
 
 def currency_of(header: str) -> str | None:
     """The currency that the header of a cost names."""
-    return _CURRENCIES.get(unit_of(header))
+    return unit.upper() if (unit := unit_of(header)) in _CURRENCIES else None
+
+
+def has_strange_unit(header: str, field: str) -> bool:
+    """Whether a header gives its numbers a unit that they would not be read in.
+
+    >>> has_strange_unit("Duration (in min)", "durationS"), has_strange_unit("tokens (k)", "tokens")
+    (False, True)
+    """
+    return field in _UNITS and unit_of(header) not in ("", *_UNITS[field])
+
+
+def legend_of(header: str) -> list[tuple[str, str]]:
+    """The codes that a header explains, each with its word.
+
+    >>> legend_of("Result (0=success, fail: 1)")
+    [('0', 'success'), ('1', 'fail')]
+    """
+    brackets = " ".join(_BRACKETED.findall(normalize("NFKC", header)))
+    pairs = re.findall(r"(\w+) ?[=:] ?(\w+)", brackets)
+    return [(right, left) if right.isdecimal() else (left, right) for left, right in pairs]

@@ -5,14 +5,22 @@ Nothing is guessed: a column of two codes may well be two kinds of failure.
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 
 from evalcore.checks.findings import listed
 from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.readers.grid import Grid
-from evalcore.readers.headers import NUMBERING, field_of, key_of, rank_of, sheet_fields
+from evalcore.readers.headers import (
+    NUMBERING,
+    field_of,
+    has_strange_unit,
+    key_of,
+    legend_of,
+    rank_of,
+    sheet_fields,
+)
 from evalcore.readers.options import (
     EXTRA,
     OTHERS,
@@ -30,6 +38,7 @@ Meanings = dict[str, dict[str, str | None]]
 _MOST_VALUES = 200
 _CODES = ("code", "status", "label", "grade", "rating", "score", "狀態", "estado")
 _NEGATIVE = re.compile("fail|err|fehl|fall[oa]|失敗|失败")
+_OF_HELP = re.compile("interven|assist|help|takeover|tookover|eingriff|hilfe|ayuda|介入|協助")
 _ANY_TIME = ("time", "時間", "时间", "tiempo", "zeit")
 _DATE = re.compile(r"\d[/.年-]\d\d?[/.月-]\d")
 _TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?", re.IGNORECASE)
@@ -53,17 +62,21 @@ def _time_field(column: list[str]) -> str:
     if not texts or not all(map(_TIME_OF_DAY.fullmatch, texts)):
         return "durationS"
     parts = [[int(part) for part in re.findall(r"\d+", text)] for text in texts]
-    rising = len(parts) > 2 and all(one <= other for one, other in pairwise(parts))
-    hours = any(text[-1].isalpha() for text in texts) or all(p[0] and p[2:] for p in parts)
-    return EXTRA if hours or (rising and parts[0][0] > 5) else "durationS"
+    # A clock goes back only from one day to the next.
+    rising = len(parts) > 2 and sum(a > b for a, b in pairwise(parts)) * 4 < len(parts)
+    working_hours = all(5 < each[0] < 24 for each in parts)
+    with_hours = all(each[0] and each[2:] for each in parts)
+    to_the_second = with_hours and any(each[2] for each in parts)
+    of_day = (working_hours and (rising or with_hours)) or (rising and to_the_second)
+    return EXTRA if of_day or any(text[-1].isalpha() for text in texts) else "durationS"
 
 
-def _plain_field(header: str, column: list[str]) -> str:
+def _plain_field(header: str, column: list[str], options: Options) -> str:
     """The field that a header means, if the values agree: "mode" can be many things."""
     name = field_of(header)
     if name is None or name == NUMBERING:
         return EXTRA
-    if key_of(header) in _ANY_TIME:
+    if key_of(header) in _ANY_TIME and not options.clock:
         return _time_field(column)
     some = list(islice(_filled(column), 50))
     if name in _MUST_BE_UNDERSTOOD or name == "evidence" or name.endswith("Ids") or not some:
@@ -113,7 +126,7 @@ def places_of(grid: Grid, options: Options) -> dict[str, int]:
     rivals: dict[str, list[int]] = {}
     for at, header in enumerate(grid.header):
         if at not in chosen:
-            rivals.setdefault(_plain_field(header, grid.columns[at]), []).append(at)
+            rivals.setdefault(_plain_field(header, grid.columns[at], options), []).append(at)
     places = {
         name: min(some, key=lambda at: rank_of(grid.header[at], name))
         for name, some in rivals.items()
@@ -164,6 +177,7 @@ def _meanings(grid: Grid, name: str, at: int, options: Options) -> dict[str, str
     # Under "failed" or "status", 1 need not be a success.
     unclear = name == "outcome" and field_of(grid.header[at]) != "outcome"
     unclear = unclear and bool(header in _CODES or _NEGATIVE.search(header))
+    legend = {value_key(code): meaning_of(name, word) for code, word in legend_of(grid.header[at])}
     meanings = {}
     for text in dict.fromkeys(_filled(grid.columns[at])):
         plain = None if unclear and is_yes_or_no(text) else meaning_of(name, text)
@@ -171,12 +185,38 @@ def _meanings(grid: Grid, name: str, at: int, options: Options) -> dict[str, str
             plain = meaning_of(
                 name, "safe" if meaning_of("violation", text) == "true" else "unsafe"
             )
+        plain = legend.get(value_key(text), plain)
         meanings[text] = given.get(value_key(text)) or plain or given.get(OTHERS)
     return meanings
 
 
-def _mapped(grid: Grid, places: dict[str, int], meanings: Meanings) -> Mapped:
-    fields = {at: name for name, at in places.items()}
+def _doubts(grid: Grid, places: dict[str, int], options: Options) -> dict[int, str]:
+    """The question on each column that would make a figure wrong if it were misunderstood."""
+    fields, chosen = {at: name for name, at in places.items()}, _chosen_fields(grid, options)
+    doubts = {}
+    for at, header in enumerate(grid.header):
+        if at in chosen:
+            continue
+        if has_strange_unit(header, fields.get(at, EXTRA)):
+            doubts[at] = _(
+                "The unit of the column %(column)s is not understood. "
+                "Say what it holds: its numbers are then taken as they stand.",
+                column=header,
+            )
+        elif at not in fields and "interventions" not in places and _OF_HELP.search(key_of(header)):
+            texts = list(islice(_filled(grid.columns[at]), 50))
+            if texts and all(is_yes_or_no(text) or text.isdecimal() for text in texts):
+                message = _(
+                    "Say whether the column %(column)s counts interventions.", column=header
+                )
+                doubts[at] = message
+    return doubts
+
+
+def _mapped(
+    grid: Grid, places: dict[str, int], meanings: Meanings, unclear: Iterable[int]
+) -> Mapped:
+    fields = {at: name for name, at in places.items()} | dict.fromkeys(unclear)
     mapped = Mapped()
     for at, (header, column) in enumerate(zip(grid.header, grid.columns, strict=True)):
         samples = list(dict.fromkeys(_filled(column[:200])))[:4]
@@ -220,11 +260,16 @@ def understand(grid: Grid, places: dict[str, int], options: Options) -> tuple[Me
     """What each value means in the columns that have choices, or the question to ask."""
     with_choices = {name: at for name, at in places.items() if choices_of(name)}
     meanings = {name: _meanings(grid, name, at, options) for name, at in with_choices.items()}
-    mapped = _mapped(grid, places, meanings)
+    doubts = _doubts(grid, places, options)
+    mapped = _mapped(grid, places, meanings, doubts if "outcome" in places else ())
     if "outcome" not in places:
         columns = (f"{c.header} ({listed(map(quoted, c.samples))})" for c in mapped.columns)
         message = _("Say which column holds the outcome: %(columns)s.", columns=listed(columns, 20))
+        if not "".join(grid.header).isascii():
+            message += " " + _("If they look garbled, save the file as UTF-8.")
         raise AmbiguousError(message, "columns", mapped)
+    if doubts:
+        raise AmbiguousError("\n".join(doubts.values()), "columns", mapped)
     for name, known in meanings.items():
         if unknown := [text for text, meaning in known.items() if meaning is None]:
             raise AmbiguousError(

@@ -19,6 +19,7 @@ OTHERS = "*"
 _DATES = {"day-first": N_("Day first"), "month-first": N_("Month first")}
 _DECIMALS = {"comma": N_("1,5 is one and a half"), "point": N_("1,500 is fifteen hundred")}
 _CLOCKS = {"minutes": N_("1:05:00 is 65 seconds"), "hours": N_("1:05:00 is 65 minutes")}
+_BLANKS = {"above": N_("The same as above"), "unknown": N_("Not recorded")}
 
 
 class Options(Model):
@@ -31,6 +32,7 @@ class Options(Model):
     dates: Annotated[Literal["day-first", "month-first"], Words(_DATES)] | None = about(N_("Dates"))
     decimal: Annotated[Literal["comma", "point"], Words(_DECIMALS)] | None = about(N_("Numbers"))
     clock: Annotated[Literal["minutes", "hours"], Words(_CLOCKS)] | None = about(N_("Durations"))
+    blanks: Annotated[Literal["above", "unknown"], Words(_BLANKS)] | None = about(N_("Empty names"))
     sheet: Id | None = about(N_("Sheet"))
     encoding: Id | None = None
     # These apply where the file does not say.
@@ -43,10 +45,10 @@ class Options(Model):
 
 @dataclass(frozen=True)
 class MappedColumn:
-    """A column, the field that it is read as, and a few of its values."""
+    """A column, its field, and a few of its values. `field` is `None` until somebody says."""
 
     header: str
-    field: str
+    field: str | None
     samples: Sequence[str]
 
 

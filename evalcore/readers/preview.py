@@ -9,6 +9,8 @@ from evalcore.checks.findings import listed
 from evalcore.figures.shares import SHARES
 from evalcore.figures.summary import summary_of
 from evalcore.i18n import _
+from evalcore.readers.headers import NUMBERING, field_of
+from evalcore.readers.options import EXTRA
 from evalcore.readers.reading import Arrival, Reading
 from evalcore.record.vocabulary import OUTCOMES
 from evalcore.writers.tables import Table
@@ -52,14 +54,20 @@ def headline_note(reading: Reading) -> str | None:
     return " ".join(filter(None, (note, unjudged, _(headline.method))))
 
 
+def _unread(reading: Reading) -> str | None:
+    """The columns that count for nothing, of which one may have told of help or of a policy."""
+    kept = (column for column in reading.mapped.columns if column.field == EXTRA and column.samples)
+    headers = [column.header for column in kept if field_of(column.header) != NUMBERING]
+    return _("Only kept: %(columns)s.", columns=listed(headers, 20)) if headers else None
+
+
 def remarks(reading: Reading) -> list[str]:
     """Everything that should not pass in silence."""
     source = reading.source
     unfinished = source.unfinished if source else None
     partial = unfinished and _("The log is unfinished (%(detail)s).", detail=unfinished)
-    return list(
-        filter(None, (headline_note(reading), partial, *left_out(reading), *reading.notices))
-    )
+    said = headline_note(reading), partial, *left_out(reading), _unread(reading), *reading.notices
+    return list(filter(None, said))
 
 
 def counts_table(reading: Reading, assessment: Assessment) -> Table:

@@ -1,86 +1,24 @@
 """Anyone's sheet of trials, with one row for each."""
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import compress
-from typing import Any
-
 from evalcore.checks.findings import listed
 from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.readers.bulk import Values
-from evalcore.readers.cells import plain
 from evalcore.readers.columns import Columns, with_kept
 from evalcore.readers.context import episode_values, record_of
-from evalcore.readers.footers import without_footers
+from evalcore.readers.events import add_events, mark_helped
+from evalcore.readers.footers import refuse_headings, without_footers
 from evalcore.readers.grid import Grid
-from evalcore.readers.headers import COUNTED_EVENTS, currency_of, key_of
+from evalcore.readers.headers import key_of
 from evalcore.readers.mapping import places_of, refuse_totals, understand
+from evalcore.readers.money import currency_in
+from evalcore.readers.names import tidy_names
 from evalcore.readers.options import AmbiguousError
 from evalcore.readers.reading import SHEET, Reading, Upload
 from evalcore.readers.words import meaning_of
 from evalcore.record import Record, Run
-from evalcore.record.validation import quoted
 
-_MOST_EVENTS = 1000
 _OF_AGENTS = {"verified", "verifiedsuccess", "claimed", "agent"}
-
-
-def _unify_spellings(grid: Grid, at: int) -> Iterator[str]:
-    """Make "ACT" and "act" one name, under its commonest spelling."""
-    column = grid.columns[at]
-    keys = {text: plain(text).rstrip(".") for text in set(column)}
-    if len(set(keys.values())) == len(keys):
-        return
-    usual: dict[str, str] = {}
-    spellings = {t: usual.setdefault(keys[t], t) for t, _n in Counter(column).most_common()}
-    grid.columns[at] = list(map(spellings.__getitem__, column))
-    changed = (f"{quoted(t)} → {quoted(kept)}" for t, kept in spellings.items() if t != kept)
-    yield _("Read as the same name: %(names)s.", names=listed(changed))
-
-
-def _add_events(columns: Columns, values: Values, complete: bool) -> None:
-    """Turn counts of interventions, retries and so on into events.
-
-    Only with `complete` does a row of zeros say that there were no events at all.
-    """
-    counts = {name: columns.values(name) for name in COUNTED_EVENTS if name in columns.places}
-    if not counts or "events" in values:
-        return
-    rows = list(zip(*counts.values(), strict=True))
-    events: dict[tuple[Any, ...], list[dict[str, str]] | None] = {}
-    for row in dict.fromkeys(rows):
-        listing = []
-        for name, times in zip(counts, row, strict=True):
-            if not 0 <= (times or 0) <= _MOST_EVENTS:
-                problem = _("%(value)s is not a count.", value=times)
-                raise InputError(f"{columns.place(rows.index(row), name)}: {problem}")
-            listing += [{"kind": COUNTED_EVENTS[name]}] * (times or 0)
-        events[row] = listing if listing or (complete and None not in row) else None
-    values["events"] = list(map(events.__getitem__, rows))
-    paths = list(values.get("recoveryPath") or [None] * len(rows))
-    for name, path in (
-        ("interventions", "HUMAN_ASSIST"),
-        ("resets", "RESET"),
-        ("retries", "RETRY"),
-    ):
-        for index in compress(range(len(rows)), counts.get(name, ())):
-            paths[index] = paths[index] or path
-    values["recoveryPath"] = paths
-
-
-def _mark_helped(columns: Columns, values: Values) -> Iterator[str]:
-    """A sheet's "success" says that the task got done. Beside an intervention, that is help."""
-    if "interventions" not in columns.places or "outcome" not in values:
-        return
-    outcomes = values["outcome"] = list(values["outcome"])
-    touched = compress(range(len(outcomes)), columns.values("interventions"))
-    helped = [index for index in touched if outcomes[index] == "SUCCESS"]
-    for index in helped:
-        outcomes[index] = "OPERATOR_ASSIST"
-    if helped:
-        rows = listed(columns.grid.numbers[index] for index in helped)
-        yield _("Help is not success, so these rows count as helped: %(rows)s.", rows=rows)
 
 
 def _add_safety(columns: Columns, values: Values) -> None:
@@ -104,9 +42,7 @@ def _add_implied(columns: Columns, values: Values) -> None:
 
 
 def _run_of(record: Record, columns: Columns, of_agent: bool) -> Run:
-    header, at = columns.grid.header, columns.places.get("cost")
-    implied = {"subject": "AGENT" if of_agent else None}
-    implied["currency"] = None if at is None else currency_of(header[at])
+    implied = {"subject": "AGENT" if of_agent else None, "currency": currency_in(columns)}
     return Run.trusted(**implied | vars(record.run))
 
 
@@ -115,9 +51,9 @@ def _reading(upload: Upload, columns: Columns, notices: list[str]) -> Reading:
     of_agent = not _OF_AGENTS.isdisjoint(map(key_of, grid.header))
     of_agent = (upload.options.subject or ("AGENT" if of_agent else None)) == "AGENT"
     values = episode_values(columns)
-    _add_events(columns, values, complete=of_agent and "interventions" in places)
+    add_events(columns, values)
     _add_safety(columns, values)
-    notices += _mark_helped(columns, values)
+    notices += mark_helped(columns, values)
     _add_implied(columns, values)
     read = set(places.values())
     # Trial numbers often restart, and then they are only kept.
@@ -141,13 +77,13 @@ def read_sheet(upload: Upload, grid: Grid) -> Reading:
     grid, headline = without_footers(grid, places_of(grid, upload.options))
     places = places_of(grid, upload.options)
     refuse_totals(grid, places)
-    for name in ("policyId", "model", "taskId", "suite"):
-        notices += _unify_spellings(grid, places[name]) if name in places else ()
+    refuse_headings(grid, places)
     headers = set(map(key_of, grid.header))
     if strays := [name for name in upload.options.columns or () if key_of(name) not in headers]:
         notices.append(_("Mapped, but not in this sheet: %(columns)s.", columns=listed(strays)))
     meanings, mapped = understand(grid, places, upload.options)
     try:
+        notices += tidy_names(grid, places, upload.options)
         reading = _reading(upload, Columns(grid, places, upload.options, meanings), notices)
     except AmbiguousError as question:
         question.mapped = mapped

@@ -10,6 +10,8 @@ from evalcore.i18n import _
 
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _WORDS = re.compile(rb"[^\0-?]+")
+# Words of two or more common characters. Read as Windows-1252, every other letter is a symbol.
+_COMMON_BIG5 = re.compile(rb"(?:(?:[\xa4-\xc6][@-~\xa1-\xfe]){2,}(?: |$))+")
 
 
 def _sample(data: bytes, whole: bool) -> tuple[bytes, list[str]]:
@@ -18,6 +20,8 @@ def _sample(data: bytes, whole: bool) -> tuple[bytes, list[str]]:
         return data[: len(data) & ~1], _WIDE
     words = (word[0] for word in _WORDS.finditer(data if whole else data[: data.rfind(b"\n")]))
     sample = b" ".join(islice((word for word in words if not word.isascii()), 1000))
+    if _COMMON_BIG5.fullmatch(sample):
+        return sample, ["cp950"]
     return sample, ["cp1252", "cp950"] if re.search(rb"[\x80-\xff]{2}", sample) else ["cp1252"]
 
 

@@ -102,6 +102,9 @@ class Episode(Model):
     events: tuple[Event, ...] | None = about(
         N_("Events"), N_("Absent: nobody logged events. Empty: there were none.")
     )
+    eventKinds: tuple[EventKind, ...] | None = about(
+        N_("Kinds of event counted"), N_("Set where only these kinds were logged.")
+    )
     seed: Integer | None = about(N_("Seed"))
     operator: Text | None = about(N_("Operator"))
     startedAt: Time | None = about(N_("Started at"))

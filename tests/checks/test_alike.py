@@ -25,6 +25,7 @@ VALUES = {
     "worstViolations": [{"FORCE": 99}],
     "recoveryS": [20, 99],
     "events": [[Event(kind="INTERVENTION")]],
+    "eventKinds": [["RETRY"]],
     "slotId": ["one"],
     "blindCode": ["X"],
     "rerunOf": ["0"],

@@ -13,7 +13,7 @@ from web import host
 from web.app import App
 
 # What holds for every sheet with the same headers. A policy or a mode is one file's own.
-_REUSABLE = ("columns", "values", "dates", "decimal", "clock")
+_REUSABLE = ("columns", "values", "dates", "decimal", "clock", "blanks")
 
 
 @dataclass

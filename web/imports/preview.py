@@ -62,7 +62,7 @@ def _unsaid(file: Pending) -> list[str]:
         "sheet": file.mapped.sheets,
     }
     asked = getattr(file.problem, "option", None)
-    names = ("sheet", "dates", "decimal", "clock", "policy", "task", "mode", "subject")
+    names = ("sheet", "dates", "decimal", "clock", "blanks", "policy", "task", "mode", "subject")
     return [name for name in names if offered.get(name) or name == asked or name in file.options]
 
 

@@ -37,11 +37,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def _mapping_table(mapped: Mapped) -> Table:
-    rows = [[column.header, column.field] for column in mapped.columns if column.field != EXTRA]
+    rows = [[c.header, str(c.field)] for c in mapped.columns if c.field != EXTRA]
     rows += [[f"{value.text} ({value.rows})", str(value.meaning)] for value in mapped.values]
-    kept = ", ".join(column.header for column in mapped.columns if column.field == EXTRA)
-    note = _("Only kept: %(columns)s.", columns=kept) if kept else ""
-    return Table(_("Mapping"), [_("In the file"), _("Read as")], rows, note, labels=2)
+    return Table(_("Mapping"), [_("In the file"), _("Read as")], rows, labels=2)
 
 
 def _show(path: str, arrival: Arrival) -> None:
