@@ -14,6 +14,7 @@ from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
 
+from evalcore.cli.overwriting import refuse_key
 from evalcore.errors import EvalcoreError
 from evalcore.i18n import LANGUAGES, language
 
@@ -56,16 +57,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = _parser(argv[0] if argv else "").parse_args(argv)
     previous = language.set(args.lang)
     try:
+        refuse_key(getattr(args, "output", None) or "")
         code: int = args.run(args)
         sys.stdout.flush()
-    except EvalcoreError as error:
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (EvalcoreError, OSError) as error:
         from evalcore.cli.output import warn
 
         warn(f"evalcore: {error}")
         return 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
     except KeyboardInterrupt:
         return 130
     finally:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcore.cli.output import warn
+from evalcore.cli.overwriting import refuse_source
 from evalcore.errors import InputError
 from evalcore.files import read_bytes
 from evalcore.i18n import _
@@ -117,16 +118,23 @@ def _how_to_answer(question: AmbiguousError) -> str:
 def open_reading(path: str, args: Namespace) -> Reading:
     """A file as it was read. A question about it names the flags that answer it."""
     try:
-        return read(read_bytes(path), Path(path).name, **options_of(args))
+        reading = read(read_bytes(path), Path(path).name, **options_of(args))
     except AmbiguousError as question:
         raise InputError(f"{question}\n{_how_to_answer(question)}") from None
+    if reading.is_foreign:
+        refuse_source(path, args)
+    # A cycle, which outlives the command: exiting frees a large record far faster than Python does.
+    args.opened = args, reading.record, getattr(args, "opened", None)
+    return reading
 
 
 def open_record(path: str, args: Namespace) -> Record:
-    """The record in a file. What was left out of it, or counts otherwise, goes to stderr."""
-    reading = open_reading(path, args)
-    # A cycle, which outlives the command: exiting frees a large record far faster than Python does.
-    args.opened = args, reading.record, getattr(args, "opened", None)
+    """The record in a file, with its remarks said."""
+    return remarked(path, open_reading(path, args))
+
+
+def remarked(path: str, reading: Reading) -> Record:
+    """The record that was read. What was left out of it, or counts otherwise, goes to stderr."""
     if reading.headline or reading.left_out or reading.notices or reading.mapped.columns:
         from evalcore.readers.preview import remarks
 

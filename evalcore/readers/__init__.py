@@ -16,6 +16,7 @@ from evalcore.i18n import N_, _
 from evalcore.limits import MAX_EPISODES
 from evalcore.readers.options import Options
 from evalcore.readers.reading import Reading, Upload
+from evalcore.readers.repeated_keys import refuse_repeated_keys
 from evalcore.readers.text import decode
 from evalcore.record import FORMAT
 from evalcore.record.validation import parse_json, to_record, validate
@@ -79,7 +80,9 @@ def _json(upload: Upload, utf8: bytes) -> Reading:
     parts = data.keys() & _MANIFEST_PARTS if isinstance(data, dict) else None
     if parts and not str(data.get("format")).startswith("evalcore-"):
         _make_models(data)
-        return Reading(to_record(data))
+        record = to_record(data)
+        refuse_repeated_keys(utf8)
+        return Reading(record)
     raise InputError(
         _(
             "This JSON is not an evalcore manifest, "

@@ -6,10 +6,13 @@
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import PurePath
 
+from evalcore.checks.findings import listed
 from evalcore.errors import RefusedError
+from evalcore.history.canonical import canonical
 from evalcore.i18n import _
 from evalcore.readers.reading import EPISODES_CSV, SHEET, Reading
 from evalcore.record import Episode, Record, Source
@@ -19,15 +22,20 @@ Pair = tuple[Episode, Episode]
 """An episode of the record, and the same trial in the file."""
 
 _RUN = "runId"
+_NOT_CELLS = {"id", "sourceId", "policyId", "taskId", "limits"}
 
 
 def _stem(source: Source) -> str:
     return PurePath(source.name or "").stem.casefold()
 
 
+def _marks(row: Episode) -> tuple[object, ...]:
+    return row.sceneId, row.startedAt, row.extra
+
+
 def _same_row(old: Episode, new: Episode) -> bool:
     """Whether a row is as it was, but for blanks filled in. An outcome alone identifies no row."""
-    marks = [(each.sceneId, each.startedAt, each.extra) for each in (old, new)]
+    marks = _marks(old), _marks(new)
     timed_alike = None in (old.durationS, new.durationS) or old.durationS == new.durationS
     marked = any(marks[0]) or old.id == new.id
     return (
@@ -46,6 +54,47 @@ def _agree(old: Episode, new: Episode) -> bool:
 def _same_place(old: Episode, new: Episode) -> bool:
     pairs = ((old.policyId, new.policyId), (old.taskId, new.taskId))
     return all(not one or not other or one == other for one, other in pairs)
+
+
+def _refuse_corrected(earlier: Sequence[Episode], rows: Sequence[Episode]) -> None:
+    """A sheet that is nearly the one imported before would count most trials twice."""
+    alike: dict[bytes, dict[object, Episode]] = defaultdict(dict)
+    for row in rows:
+        alike[canonical(_marks(row))][row.policyId, row.taskId, row.outcome, row.durationS] = row
+    gone = [
+        at
+        for at, old in enumerate(earlier)
+        if not any(
+            _same_row(old, row) for row in islice(alike[canonical(_marks(old))].values(), 99)
+        )
+    ]
+    # Trials of different days often share a number and an outcome, but seldom a time.
+    timed = any(old.durationS or old.startedAt for old in earlier)
+    if len(earlier) > 2 and len(gone) <= max(1, len(earlier) // (2 if timed else 10)):
+        raise RefusedError(
+            _(
+                "This is nearly the sheet of this name that is already in, so its trials would "
+                "count twice. Its trials that differ: %(numbers)s. Make them agree, or rename "
+                "the file if these are other trials.",
+                numbers=listed(at + 1 for at in gone) or _("their order"),
+            )
+        )
+
+
+def _not_taken(known: Sequence[Pair]) -> Iterator[str]:
+    changed = [
+        number
+        for number, (old, new) in enumerate(known, 1)
+        if old.outcome != "NOT_RECORDED"
+        and any(vars(old).get(name) != vars(new)[name] for name in vars(new).keys() - _NOT_CELLS)
+    ]
+    if changed:
+        message = _(
+            "These of its trials differ in other cells, where the record stays as it is: "
+            "%(numbers)s.",
+            numbers=listed(changed),
+        )
+        yield message
 
 
 def _prefixed(episode: Episode, prefix: str) -> Episode:
@@ -78,11 +127,13 @@ class Identities:
     def _twin(self, reading: Reading) -> Episode | None:
         return next(filter(None, (self._by_id.get(e.id) for e in reading.record.episodes)), None)
 
+    def _rows_of_namesakes(self, reading: Reading) -> list[Episode]:
+        stem = _stem(reading.source) if reading.source else None
+        return [e for name, old in self._sheets.items() if old == stem for e in self._rows[name]]
+
     def _earlier_rows(self, reading: Reading) -> list[Episode]:
         """The rows that a sheet had when it was imported before, if it has only grown since."""
-        stem = _stem(reading.source) if reading.source else None
-        rows = [e for name, old in self._sheets.items() if old == stem for e in self._rows[name]]
-        episodes = reading.record.episodes
+        rows, episodes = self._rows_of_namesakes(reading), reading.record.episodes
         if len(rows) > len(episodes):
             return []
         return rows if all(map(_same_row, rows, episodes)) else []
@@ -134,7 +185,9 @@ class Identities:
                 count=len(known),
             )
             notices.append(message)
-        elif reading.source and _stem(reading.source) in self._sheets.values():
+            notices += _not_taken(known)
+        elif earlier := self._rows_of_namesakes(reading):
+            _refuse_corrected(earlier, reading.record.episodes)
             notices.append(_("A sheet of this name, with other rows, is already in. Both count."))
         new = episodes[len(known) :]
         if any(episode.id in self._by_id for episode in new):

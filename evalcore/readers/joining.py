@@ -60,14 +60,34 @@ class Joining:
         arrival, source = Arrival(reading), reading.source
         if source is None:
             raise RefusedError(_("A whole record cannot be imported. Open it, or merge it."))
-        if source.id in self._union.sources:
+        if twin := self._imported_as(source, reading.record):
             arrival.known = len(reading.record.episodes)
+            if twin.name != source.name:
+                message = _(
+                    "It has the same content as %(name)s. "
+                    "If it is another policy's, give that policy.",
+                    name=twin.name,
+                )
+                arrival.notices.append(message)
             return arrival
         try:
             self._take(arrival, source)
         except RefusedError as error:
             raise RefusedError(f"{source.name}: {error}") from None
         return arrival
+
+    def _imported_as(self, source: Source, record: Record) -> Source | None:
+        """The earlier file with this content. Two policies can fill in a template alike."""
+        content, _dash, given_policy = source.id.partition("-")
+        twins = {s.id: s for s in self._union.sources.values() if s.id.partition("-")[0] == content}
+        if source.id in twins or source.kind == EPISODES_CSV:
+            return twins.get(source.id)
+        if twins and given_policy:
+            episodes = (*self._record.episodes, *self._new.values())
+            counted_for = {self._basis.policy_of(e) for e in episodes if e.sourceId in twins}
+            if counted_for.isdisjoint((None, *(policy.id for policy in record.policies))):
+                return None
+        return next(iter(twins.values()), None)
 
     def _take(self, arrival: Arrival, source: Source) -> None:
         reading, union = arrival.reading, self._union
@@ -82,8 +102,10 @@ class Joining:
         new, known = self._identities.sort_out(reading, source, episodes, arrival.notices)
         if not alone and not self._identities.knows_run(reading) and any(map(_is_blind, new)):
             raise RefusedError(_("Blind trials of another run cannot join. Unblind them first."))
-        for old, episode in known:
-            self._complete(old, episode)
+        if completed := sum(self._complete(old, episode) for old, episode in known):
+            arrival.notices.append(
+                _("Verdicts filled in on earlier trials: %(count)s.", count=completed)
+            )
         for name in {old.sourceId or "" for old, _episode in known} & union.sources.keys():
             if not source.unfinished and source.kind == union.sources[name].kind:
                 union.sources[name] = union.sources[name].changed(unfinished=None)
@@ -109,12 +131,14 @@ class Joining:
         name = PurePath(source.name or source.id).stem
         return f"{name}@{source.id[:6]}" if name in self._union.policies else name
 
-    def _complete(self, old: Episode, new: Episode) -> None:
+    def _complete(self, old: Episode, new: Episode) -> bool:
         """A later file of the same run has the verdict of a trial that was still in flight."""
-        if old.outcome == "NOT_RECORDED" and new.outcome != "NOT_RECORDED":
-            evidence = (*old.evidence, *(item for item in new.evidence if item not in old.evidence))
-            fields = vars(new) | vars(old) | {"outcome": new.outcome, "evidence": evidence or None}
-            self._replace(old, fields)
+        if old.outcome != "NOT_RECORDED" or new.outcome == "NOT_RECORDED":
+            return False
+        evidence = (*old.evidence, *(item for item in new.evidence if item not in old.evidence))
+        fields = vars(new) | vars(old) | {"outcome": new.outcome, "evidence": evidence or None}
+        self._replace(old, fields)
+        return True
 
     def _replace(self, old: Episode, fields: dict[str, Any]) -> None:
         if old.id in self._new:

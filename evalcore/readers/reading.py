@@ -36,10 +36,14 @@ class Upload:
 
     @cached_property
     def id(self) -> str:
-        """Names what was read: the same content has the same id, zipped or not."""
+        """Names what was read: the same content has the same id, zipped or not.
+
+        After a dash, it tells apart the policies that the user gave for the same content.
+        """
         content = self.sha256 if self.content is self.data else sha256(self.content).hexdigest()
-        sheet = self.options.sheet
-        return (sha256((content + sheet).encode()).hexdigest() if sheet else content)[:12]
+        sheet, policy = self.options.sheet, self.options.policy
+        name = (sha256((content + sheet).encode()).hexdigest() if sheet else content)[:12]
+        return f"{name}-{sha256(policy.encode()).hexdigest()[:6]}" if policy else name
 
     def source(self, kind: str, **fields: Any) -> Source:
         """This file, as a record lists it."""
@@ -79,6 +83,11 @@ class Reading:
     def kind(self) -> str:
         """The kind of file. A draft and an archive count as a manifest."""
         return (self.source and self.source.kind) or MANIFEST
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it is a sheet or another tool's log."""
+        return self.kind not in (MANIFEST, EPISODES_CSV)
 
 
 @dataclass

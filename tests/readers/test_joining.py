@@ -162,3 +162,37 @@ def test_another_runs_specs_do_not_make_earlier_trials_safe():
     both = imported(mine, csv_of(record([trial("e1")], run={"id": "other"})))
     safety = summarize(both)["policies"][0]["safety"]
     assert (safety["safeSuccess"], safety["undetermined"]) == (1, 1)
+
+
+def test_two_policies_that_filled_in_a_template_alike_both_count():
+    act, pi = (sheet(TRIALS, f"{name}.csv", policy=name) for name in ("act", "pi"))
+    both = imported(imported(BLANK, act), pi)
+    assert by_policy(both) == {"act": (1, 2), "pi": (1, 2)}
+    assert imported(both, pi, act, sheet(TRIALS)) == both
+    assert "same content as act.csv" in Joining(both, [sheet(TRIALS)]).arrivals[0].notices[0]
+
+
+def test_giving_a_policy_does_not_count_the_same_trials_again():
+    for text in (TRIALS, "policy,success\nact,1\n"):
+        once = imported(BLANK, sheet(text))
+        assert imported(once, sheet(text, "copy.csv", policy="pi")) == once
+
+
+@pytest.mark.parametrize(
+    "again", ["1,1,10\n2,0,25\n3,1,30\n", "1,1,10\n2,1,20\n3,1,30\n4,1,9\n", "1,1,10\n3,1,30\n"]
+)
+def test_a_corrected_sheet_is_refused_and_not_counted_twice(again):
+    first = imported(BLANK, sheet(TRIALS + "3,1,30\n"))
+    with pytest.raises(RefusedError, match=r"trials that differ: 2\."):
+        imported(first, sheet("trial,success,duration\n" + again))
+    other_day = sheet("trial,success,duration\n1,1,11\n2,0,22\n3,1,33\n")
+    assert by_policy(imported(first, other_day)) == {None: (4, 6)}
+
+
+def test_what_a_grown_sheet_changes_and_what_it_does_not_is_said():
+    first = imported(BLANK, sheet("trial,success,notes\n1,0,slip\n2,,\n"))
+    (arrival,) = Joining(first, [sheet("trial,success,notes\n1,0,fell\n2,1,\n")]).arrivals
+    assert arrival.notices[1:] == [
+        "These of its trials differ in other cells, where the record stays as it is: 1.",
+        "Verdicts filled in on earlier trials: 1.",
+    ]

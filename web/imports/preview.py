@@ -70,9 +70,12 @@ def _card(file: Pending, arrival: Arrival | None) -> dict[str, Any]:
     reading, tables = file.reading, []
     if reading and file.assessment:
         tables = [preview.counts_table(reading, file.assessment), preview.notes_table(reading)]
+    problem = str(file.problem or "").removeprefix(f"{file.name}: ")
+    if getattr(file.problem, "option", None) == "":
+        problem += "\n" + _("Correct the cell and open the file again, or only keep its column.")
     return {
         "file": file,
-        "problem": str(file.problem or "").removeprefix(f"{file.name}: "),
+        "problem": problem,
         "totals": arrival and preview.totals(arrival),
         "remarks": [*preview.remarks(reading), *(arrival.notices if arrival else ())]
         if reading
