@@ -1,6 +1,7 @@
 """Avala's outcome labels: one episode for each sequence, and a label for each version."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from evalcore.checks.findings import listed
@@ -26,6 +27,8 @@ _OUTCOMES = {
     "partial_success": "FAILURE",
     "unsafe": "NOT_RECORDED",
 }
+_HELPED = ("teleoperation", "humandemonstration", "sharedautonomy", "intervention")
+_UNAIDED = ("autonomous", "")
 _GROUPS = {
     "location": "location",
     "object": "objectSet",
@@ -55,6 +58,7 @@ class _Label(Foreign):
     mistake_type: str | None = None
     failure_stage: str | None = None
     recovery_type: str | None = None
+    autonomy_level: str | None = None
     model_version: str | None = None
     evaluation_membership: str | None = None
     leakage_groups: dict[str, str | None] | None = None
@@ -73,7 +77,21 @@ def _offset(stamp: float | None) -> float | None:
     return stamp if stamp is not None and 0 <= stamp <= _A_DAY_S else None
 
 
-def _label(label: _Label, meanings: Meanings) -> Json:
+def _outcome(label: _Label, meanings: Meanings, level: str) -> str | None:
+    """Avala's success says that the task got done, whoever did it."""
+    outcome = meanings.get(label.outcome)
+    if outcome != "SUCCESS" or level in _UNAIDED:
+        return outcome
+    return "OPERATOR_ASSIST" if level in _HELPED else "NOT_RECORDED"
+
+
+def _level(label: _Label, versions: list[_Label]) -> str:
+    """A version that leaves the autonomy level blank has the latest one given."""
+    levels = (value_key(each.autonomy_level or "") for each in (label, *reversed(versions)))
+    return next(filter(None, levels), "")
+
+
+def _label(label: _Label, meanings: Meanings, level: str) -> Json:
     subtasks = [
         {
             "label": s.label,
@@ -87,7 +105,7 @@ def _label(label: _Label, meanings: Meanings) -> Json:
         "source": _SOURCES.get((label.source or "").lower()),
         "by": None if label.labeled_by is None else str(label.labeled_by),
         "at": label.created_at,
-        "outcome": meanings.get(label.outcome),
+        "outcome": _outcome(label, meanings, level),
         "confidence": label.confidence,
         "failureMode": label.mistake_type or None,
         "failureStage": label.failure_stage or None,
@@ -95,9 +113,9 @@ def _label(label: _Label, meanings: Meanings) -> Json:
     }
 
 
-def _implied(label: _Label) -> Json:
+def _implied(label: _Label, level: str) -> Json:
     """What Avala's outcome says besides success."""
-    if label.outcome == "mistake_and_recovery":
+    if label.outcome == "mistake_and_recovery" and level in _UNAIDED:
         return {"events": [{"kind": "MISTAKE", "recovered": True, "label": label.recovery_type}]}
     if label.outcome == "unsafe":
         return {"safety": "VIOLATION_OBSERVED"}
@@ -110,19 +128,21 @@ def _current(versions: list[_Label]) -> _Label:
 
 def _episode(versions: list[_Label], meanings: Meanings) -> Json:
     current = _current(versions)
-    own, groups = _label(current, meanings), current.leakage_groups or {}
+    level = _level(current, versions)
+    own, groups = _label(current, meanings, level), current.leakage_groups or {}
+    helped = level in _HELPED or own["outcome"] == "OPERATOR_ASSIST"
     # The other versions are labels. What is not a field of ours is kept from the current one.
     kept = current.model_dump(exclude={"sequence_uid", "confidence", "source", "is_current"})
     membership = current.evaluation_membership
-    return _implied(current) | {
+    return _implied(current, level) | {
         "id": current.sequence_uid,
         "policyId": current.model_version or None,
         "outcome": own["outcome"],
-        "recoveryPath": "HUMAN_ASSIST" if own["outcome"] == "OPERATOR_ASSIST" else None,
+        "recoveryPath": "HUMAN_ASSIST" if helped else None,
         "verdictSource": own["source"],
         "failureMode": own["failureMode"],
         "failureStage": own["failureStage"],
-        "labels": [_label(label, meanings) for label in versions],
+        "labels": [_label(label, meanings, _level(label, versions)) for label in versions],
         "membership": membership if membership in MEMBERSHIPS else None,
         "leakageGroups": present({to: groups.get(name) for name, to in _GROUPS.items()}) or None,
         "extra": present(kept),
@@ -143,6 +163,25 @@ def _meanings(upload: Upload, labels: list[_Label]) -> tuple[Meanings, Mapped]:
     return meanings, mapped
 
 
+def _notices(sequences: dict[str, list[_Label]], meanings: Meanings) -> Iterator[str]:
+    """Which successes the autonomy level took away."""
+    helped: list[str] = []
+    unknown: list[str] = []
+    for uid, versions in sequences.items():
+        current = _current(versions)
+        level = _level(current, versions)
+        if meanings.get(current.outcome) == "SUCCESS" and level not in _UNAIDED:
+            stated = current.autonomy_level or level
+            (helped if level in _HELPED else unknown).append(f"{uid} ({stated})")
+    if helped:
+        yield _("Help is not success, so these count as helped: %(ids)s.", ids=listed(helped))
+    if unknown:
+        yield _(
+            "These successes count as not recorded, as their autonomy level is unknown: %(ids)s.",
+            ids=listed(unknown),
+        )
+
+
 def read(upload: Upload, data: Any) -> Reading:
     """The current version of each sequence's label gives its outcome."""
     page = validate(_Page, data if isinstance(data, dict) else {"results": data})
@@ -159,4 +198,4 @@ def read(upload: Upload, data: Any) -> Reading:
     paged = page.rest.get("next") or page.rest.get("previous")
     source = upload.source(AVALA, unfinished="one page of several" if paged else None)
     record = log_record(upload, source, {"policies": policies or None}, by_column(episodes))
-    return Reading(record, source, mapped=mapped)
+    return Reading(record, source, notices=list(_notices(sequences, meanings)), mapped=mapped)

@@ -133,6 +133,29 @@ def test_the_current_avala_label_gives_the_outcome_and_all_are_kept():
     assert (fourth.outcome, fourth.safety) == ("NOT_RECORDED", "VIOLATION_OBSERVED")
 
 
+def test_an_avala_success_that_a_person_had_a_hand_in_is_helped():
+    levels = ["teleoperation", "human_demonstration", "Shared autonomy", "intervention"]
+    labels = [
+        label(f"s{n}", "mistake_and_recovery", autonomy_level=x) for n, x in enumerate(levels)
+    ]
+    labels += [
+        label("blank", "slow_success", version=2, autonomy_level=""),
+        label("blank", "failure", is_current=False, autonomy_level="teleoperation"),
+        label("lost", "failure", autonomy_level="teleoperation"),
+        label("odd", "expert_success", autonomy_level="level_3"),
+        label("alone", "expert_success", autonomy_level="autonomous"),
+    ]
+    reading = from_json(labels)
+    *helped, lost, odd, alone = reading.record.episodes
+    assert [(e.outcome, e.labels[-1].outcome, e.recoveryPath, e.events) for e in helped] == [
+        ("OPERATOR_ASSIST", "OPERATOR_ASSIST", "HUMAN_ASSIST", None)
+    ] * 5
+    assert (lost.outcome, lost.recoveryPath) == ("FAILURE", "HUMAN_ASSIST")
+    assert (odd.outcome, alone.outcome) == ("NOT_RECORDED", "SUCCESS")
+    assert "helped: s0 (teleoperation)" in reading.notices[0]
+    assert "unknown: odd (level_3)" in reading.notices[1]
+
+
 def test_the_avala_mapping_can_be_changed_and_a_new_outcome_is_asked_about():
     strict = {"outcome": {"slow_success": "TIMEOUT"}}
     assert outcomes([label("s1", "slow_success")], values=strict) == ["TIMEOUT"]
