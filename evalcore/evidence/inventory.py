@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from evalcore.checks.facts import has_evidence
+from evalcore.checks.numbering import Numbering
 from evalcore.evidence.files import EvidenceFile, steps_of
 from evalcore.i18n import N_
 from evalcore.record import Episode, Evidence, Record
@@ -34,14 +35,14 @@ class Standing(NamedTuple):
     """How one listed file stands."""
 
     item: Evidence
-    episodes: dict[int, str]
-    """The ids of those that list it, by trial number."""
+    episodes: dict[str, str]
+    """What people call those that list it, by id."""
     state: State
     file: EvidenceFile | None
 
     def to_json(self) -> dict[str, Any]:
         """The entry as `verify --json` gives it."""
-        ids, found = list(self.episodes.values()), self.file.path if self.file else None
+        ids, found = list(self.episodes), self.file.path if self.file else None
         return self.item.dump() | {"episodes": ids, "state": self.state, "found": found}
 
 
@@ -95,12 +96,13 @@ class Inventory:
 
     def __init__(self, record: Record, files: Collection[EvidenceFile]) -> None:
         self.files = files
+        self._numbers = Numbering(record)
         self._hashes: dict[str, str] = {}
         self._by_hash: dict[str, EvidenceFile] = {}
         self._items: dict[tuple[Any, ...], tuple[Evidence, dict[int, str]]] = {}
-        for number, episode in enumerate(record.episodes, 1):
+        for at, episode in enumerate(record.episodes):
             for item in evidence_of(episode):
-                self._list(item)[number] = episode.id
+                self._list(item)[at] = episode.id
         for trace in record.latency.traces if record.latency else ():
             if trace.source:
                 self._list(trace.source)
@@ -144,8 +146,9 @@ class Inventory:
 
     def standings(self) -> list[Standing]:
         """How each listed file stands, the worst first."""
+        label = self._numbers.label
         found = [
-            Standing(item, episodes, *self.state_of(item))
+            Standing(item, {name: label(at) for at, name in episodes.items()}, *self.state_of(item))
             for item, episodes in self._items.values()
             if has_evidence((item,))
         ]

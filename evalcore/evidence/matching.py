@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, get_args
 
 from evalcore.checks.assessment import Assessment
+from evalcore.checks.findings import listed
+from evalcore.checks.numbering import took_place
 from evalcore.errors import InputError
 from evalcore.evidence.clocks import by_time
 from evalcore.evidence.files import EvidenceFile, same_ending, steps_of
@@ -15,12 +17,13 @@ from evalcore.record import Evidence, Record
 from evalcore.record.validation import quoted
 
 Doubt = Literal["unclear", "counter", "near", "none"]
-Reason = Literal["changed", "listed", "attached", "chosen", "id", "number", "time", Doubt]
+Reason = Literal["changed", "listed", "attached", "chosen", "code", "id", "number", "time", Doubt]
 REASONS: dict[Reason, str] = {
     "changed": N_("Changed since it was attached"),
     "listed": N_("The episode lists it"),
     "attached": N_("Already attached"),
     "chosen": N_("Your choice"),
+    "code": N_("Its name has the code"),
     "id": N_("Its name has the id"),
     "number": N_("Its name has the number"),
     "time": N_("Its time fits"),
@@ -30,6 +33,9 @@ REASONS: dict[Reason, str] = {
     "none": N_("Nothing tells which trial"),
 }
 _DOUBTS = get_args(Doubt)
+_SHORTEST_CODE = 3
+_Scope = tuple[str | None, ...]
+"""A policy and a task, either of which may be left open."""
 
 
 class Match(NamedTuple):
@@ -65,15 +71,33 @@ class Match(NamedTuple):
         return {"path": self.file.path, "episodes": ids, "reason": self.reason}
 
 
-def position_of(typed: str, positions: Mapping[str, int], *, number_first: bool = False) -> int:
-    """The episode that a person means by an id or a trial number. An id may be a number too."""
-    typed = typed.strip()
-    numbered = typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= len(positions)
-    if numbered and (number_first or typed not in positions):
-        return int(typed) - 1
-    if typed not in positions:
+def _called(typed: str, assessment: Assessment) -> list[int]:
+    """The episodes that have this label, or else this number."""
+    numbers, episodes, key = assessment.numbers, assessment.record.episodes, key_of(typed)
+
+    def by_label() -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for at in range(len(episodes)):
+            found[key_of(numbers.label(at))].append(at)
+        return found
+
+    if key.isdecimal():
+        found = numbers.positions(int(key)) if typed.isdecimal() and len(key) < 10 else []
+        return [at for at in found if not episodes[at].rerunOf] or found
+    found = assessment.cached("by label", by_label).get(key, [])
+    return [at for at in found if took_place(episodes[at])] or found
+
+
+def position_of(typed: str, assessment: Assessment, *, number_first: bool = False) -> int:
+    """The episode that a person means by an id or as a trial. An id may be a number too."""
+    typed, by_id = typed.strip(), assessment.links.by_id
+    found = _called(typed, assessment) if number_first or typed not in by_id else []
+    if len(found) > 1:
+        ids = listed(assessment.record.episodes[at].id for at in found)
+        raise InputError(_("That trial has several episodes. Give one id: %(ids)s.", ids=ids))
+    if not found and typed not in by_id:
         raise InputError(_("There is no episode %(id)s.", id=quoted(typed)))
-    return positions[typed]
+    return found[0] if found else by_id[typed]
 
 
 def _as_listed(item: Evidence, file: EvidenceFile) -> Reason | None:
@@ -96,13 +120,27 @@ def _already_listed(assessment: Assessment, files: Collection[EvidenceFile]) -> 
     return {f.path: Match(f, list(positions[f]), min(reasons[f], key=first)) for f in positions}
 
 
+def _codes_of_one_trial(assessment: Assessment) -> dict[str, list[int]]:
+    """The episodes run under each code, leaving out the codes that stand for a policy."""
+    episodes = () if assessment.basis.aliased else assessment.record.episodes
+    coded: defaultdict[str, list[int]] = defaultdict(list)
+    trials: defaultdict[str, set[str]] = defaultdict(set)
+    for at, episode in enumerate(episodes):
+        code = key_of(episode.blindCode).replace(" ", "") if episode.blindCode else ""
+        if len(code) >= _SHORTEST_CODE and not code.isdecimal() and took_place(episode):
+            coded[code].append(at)
+            if not (episode.practice or episode.rerunOf):
+                trials[code].add(episode.slotId or episode.id)
+    return {code: positions for code, positions in coded.items() if len(trials[code]) <= 1}
+
+
 class _Names:
     """The episodes by all that a file's name may call them."""
 
     def __init__(self, assessment: Assessment) -> None:
         self._ids: defaultdict[str, list[int]] = defaultdict(list)
-        self._within: defaultdict[tuple[str | None, ...], list[int]] = defaultdict(list)
-        self._groups = assessment.group_at
+        self._within: defaultdict[_Scope, list[int]] = defaultdict(list)
+        self._groups, self._numbers = assessment.group_at, assessment.numbers
         for at, episode in enumerate(assessment.record.episodes):
             self._ids[key_of(episode.id)].append(at)
             policy, task = self._groups[at].policy, self._groups[at].task
@@ -111,16 +149,24 @@ class _Names:
         self._policies = {key_of(g.policy): g.policy for g in assessment.groups if g.policy}
         self._tasks = {key_of(g.task): g.task for g in assessment.groups if g.task}
         self._numeric_ids = all(key.isdecimal() for key in self._ids)
+        self._codes = _codes_of_one_trial(assessment)
+        self.in_order = all(self._numbers.number(at) == at + 1 for at in range(len(self._groups)))
+        """Whether each trial's number is its place in the record."""
+
+    def by_code(self, phrases: Iterable[str]) -> list[int]:
+        """The episodes whose blind codes are among the phrases, latest first."""
+        found = {at for key in phrases for at in self._codes.get(key.replace(" ", ""), ())}
+        return sorted(found, reverse=True)
 
     def by_id(self, phrases: Iterable[str]) -> list[int]:
-        """The episodes whose ids are among the phrases. A bare number is left to `by_number`."""
+        """The episodes whose ids are among the phrases. A bare number is left to `named`."""
         keys = [key for key in phrases if key in self._ids and not key.isdecimal()]
         whole = (
             k for k in keys if not any(k != other and f" {k} " in f" {other} " for other in keys)
         )
         return sorted({at for key in whole for at in self._ids[key]})
 
-    def scope(self, phrases: Collection[str]) -> tuple[str | None, ...]:
+    def scope(self, phrases: Collection[str]) -> _Scope:
         """The policy and the task that a path names, where the record has several."""
         found = (
             max((key for key in phrases if key in names), key=len, default="")
@@ -131,24 +177,26 @@ class _Names:
             for names, key in zip((self._policies, self._tasks), found, strict=True)
         )
 
-    def size(self, scope: tuple[str | None, ...]) -> int:
+    def size(self, scope: _Scope) -> int:
         """How many episodes are in a scope."""
         return len(self._within.get(scope, ()))
 
-    def by_number(self, number: int, first: int, scope: tuple[str | None, ...]) -> list[int]:
-        """The episodes that a number may mean: as an id, as a trial, or counted in its scope."""
+    def named(self, number: int, first: int, scope: _Scope) -> list[int]:
+        """The episodes of a scope that have this number as their id or as a trial, latest first."""
         policy, task = scope
-        nth, within = number - first, self._within.get(scope, [])
-        overall = self._ids.get(str(number), []) if self._numeric_ids else [nth]
-        fitting = [
+        found = self._ids.get(str(number), []) if self._numeric_ids else []
+        if not (self._numeric_ids and self.in_order):
+            found = [*found, *self._numbers.positions(number - first + 1)[::-1]]
+        return [
             at
-            for at in overall
-            if 0 <= at < len(self._groups)
-            and policy in (None, self._groups[at].policy)
-            and task in (None, self._groups[at].task)
+            for at in found
+            if policy in (None, self._groups[at].policy) and task in (None, self._groups[at].task)
         ]
-        counted = within[nth : nth + 1] if any(scope) or not self._numeric_ids else []
-        return list(dict.fromkeys([*counted, *fitting]))
+
+    def counted(self, number: int, first: int, scope: _Scope) -> list[int]:
+        """The episode that a count of the scope's entries reaches at this number."""
+        by_id = self._numeric_ids and self.in_order and not any(scope)
+        return [] if by_id else self._within.get(scope, [])[number - first : number - first + 1]
 
     def counts_from_zero(self) -> bool:
         """Whether the record's own ids do."""
@@ -156,23 +204,34 @@ class _Names:
 
 
 def _by_number(
-    names: _Names, scope: tuple[str | None, ...], numbered: Mapping[EvidenceFile, Number]
+    names: _Names, scope: _Scope, numbered: Mapping[EvidenceFile, Number]
 ) -> Iterable[Match]:
-    """Match one camera's files. Numbers that cover every trial, once each, vouch for themselves."""
+    """Match one camera's files. Numbers that cover every trial, once each, vouch for themselves.
+
+    They cannot where trials are out of order, for a count of recordings then runs apart from the
+    trials' numbers. Files are taken to have the latter only if each of them names a trial.
+    """
     uses = Counter(number.value for number in numbered.values())
     first = 0 if 0 in uses else 1
     complete = sorted(uses.elements()) == list(range(first, first + names.size(scope)))
     as_shown = first == 1 or names.counts_from_zero()
-    for file, number in numbered.items():
-        positions = names.by_number(number.value, first, scope)
+    if not names.in_order:
+        as_shown = as_shown and all(names.named(value, first, scope) for value in uses)
+    for file, (value, labelled) in numbered.items():
+        named, counted = names.named(value, first, scope), names.counted(value, first, scope)
+        trusted = labelled and as_shown
+        if trusted and not names.in_order:
+            positions = list(dict.fromkeys([*named, *(counted if any(scope) else ())]))
+        else:
+            positions = list(dict.fromkeys([*counted, *named]))
         if not positions:
             yield Match(file, (), "none")
-        elif complete:
+        elif complete and names.in_order:
             yield Match(file, positions[:1], "number")
-        elif len(positions) > 1 or uses[number.value] > 1:
+        elif len(positions) > 1 or uses[value] > 1:
             yield Match(file, positions, "unclear")
         else:
-            yield Match(file, positions, "number" if number.labelled and as_shown else "counter")
+            yield Match(file, positions, "number" if trusted else "counter")
 
 
 def _by_name(assessment: Assessment, clues: Mapping[EvidenceFile, Clues]) -> Iterable[Match]:
@@ -180,8 +239,9 @@ def _by_name(assessment: Assessment, clues: Mapping[EvidenceFile, Clues]) -> Ite
     cameras: defaultdict[tuple[Any, ...], dict[EvidenceFile, Number]] = defaultdict(dict)
     for file, told in clues.items():
         phrases = set(told.phrases())
-        if positions := names.by_id(phrases):
-            yield Match(file, positions, "id" if len(positions) == 1 else "unclear")
+        coded, ids = names.by_code(phrases), names.by_id(phrases)
+        if positions := [at for at in ids if at in coded] or [*coded, *ids]:
+            yield Match(file, positions, "unclear" if positions[1:] else "id" if ids else "code")
         elif number := told.number:
             cameras[names.scope(phrases), file.ending, told.camera][file] = number
         else:

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 from unicodedata import normalize
 
+from evalcore.cell.codes import SHAPE
+
 _WORD = re.compile(r"[^\W_]+")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _STAMP = re.compile(
@@ -15,6 +17,7 @@ _STAMP = re.compile(
 _CAMERA = re.compile(
     r"(?<![^\W\d_])(?:cam(?:era)?[-_ ]?\d*|wrist|front|top|side|left|right|overhead)(?![^\W\d_])"
 )
+_CODE = re.compile(rf"(?<![^\W_]){SHAPE}(?![^\W_])", re.IGNORECASE)
 _TRIAL_WORDS = "trial|episode|ep|rollout|attempt|take|versuch|ensayo|prueba|intento|episodio"
 _TRIAL = re.compile(rf"(?:(?<![^\W\d_])(?:{_TRIAL_WORDS})|第|試驗|回合|#)[-_ #]*(\d{{1,9}})(?!\d)")
 _LONGEST_ID = 8
@@ -63,12 +66,12 @@ class Clues:
 
     @property
     def number(self) -> Number | None:
-        """The one number that could be the trial's.
+        """The one number that could be the trial's. A blind code's digits are none.
 
         >>> Clues("run2/cam1_trial_07_20270102.mp4").number, Clues("GOPR0412.MP4").number
         (Number(value=7, labelled=True), Number(value=412, labelled=False))
         """
-        stem = _STAMP.sub(" ", self._stem)
+        stem = _CODE.sub(" ", _STAMP.sub(" ", self._stem))
         if labelled := _TRIAL.findall(stem) or _TRIAL.findall(_STAMP.sub(" ", self._folder)):
             return Number(int(labelled[-1]), len(set(map(int, labelled))) == 1)
         rest = _CAMERA.sub(" ", stem).strip("-_ ")

@@ -100,11 +100,14 @@ def tables(summary: Summary) -> Iterator[Table]:
         ]
         for figures in traces
     ]
+    notes = [*_conditions(latency), _("Timings say nothing of task success.")]
+    if untimed := sum(figures.trace.untimed for figures in traces):
+        notes.insert(0, _("Calls that failed or have no timing: %(count)s", count=untimed))
     yield Table(
         titles.get(latency.basis or "") or _("Latency (ms), measured or modelled"),
         [_("Trace"), _("Calls"), "p50", "p95", "p99", _("Slowest"), _("Deadline misses")],
         rows,
-        note=" · ".join([*_conditions(latency), _("Timings say nothing of task success.")]),
+        note=" · ".join(notes),
     )
 
 

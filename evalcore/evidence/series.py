@@ -1,7 +1,10 @@
 """A CSV or JSONL file of samples, as named columns of numbers."""
 
+import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
@@ -11,7 +14,7 @@ from typing import Any, NamedTuple
 from evalcore.errors import InputError
 from evalcore.i18n import _
 from evalcore.readers import cells
-from evalcore.readers.grid import Known, refuse_huge, text_grid
+from evalcore.readers.grid import ABOVE_HEADER, Known, refuse_huge, text_grid
 from evalcore.readers.text import decode
 from evalcore.record.validation import parse_json, quoted
 
@@ -20,7 +23,13 @@ ENDINGS = ("csv", "tsv", "jsonl", "ndjson")
 _LOOKS_LIKE_JSON = re.compile(r'\A\s*(?:\{|\[\s*[\d{\]])|^\{"', re.MULTILINE)
 # How a CSV writer tells a row with no value from an empty line, where there is one column.
 _LONE_EMPTY_CELL = re.compile(r'^""(?=\r?$)', re.MULTILINE)
-_UNIT = re.compile(r"(.*\S) ?[(\[]([^()\[\]]*)[)\]]")
+# After the unit may come what tells a repeated header from the first: ` (C)`, or pandas's `.1`.
+_UNIT = re.compile(r"(.*?\S) ?[(\[]([^()\[\]]*)[)\]](?: ?[(\[][^()\[\]]*[)\]])*(?:\.\d+)?")
+_UNIT_WORD = "units?|uom|einheit|unidad(?:es)?|[單单]位"
+_UNIT_HEADER = re.compile(
+    rf"(?:meta(?:data)?|header|value|measurement)?(.*?)(?:{_UNIT_WORD})(?:of)?(?:measure\w*)?(.*)"
+)
+_UNIT_ABOVE = re.compile(rf"^\W*(?:{_UNIT_WORD}) ?[:=,;\t] *([^\s,;\"]+)\W*$", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -42,6 +51,8 @@ class Series:
     decimal: str | None = None
     damage: str | None = None
     """Why the file may not be whole."""
+    preamble: Sequence[str] = ()
+    """The lines above the header."""
 
     def place(self, index: int, name: str) -> str:
         """Where a cell is, for a message."""
@@ -51,10 +62,25 @@ class Series:
         """A column as text."""
         return ["" if cell is None else str(cell).strip() for cell in self.cells_of(name)]
 
+    def units(self, name: str) -> dict[str, str]:
+        """The units that the file gives a column outside its header, each with where."""
+        stem = squashed(name_and_unit(name)[0])
+        units = {found[1]: found[0] for found in map(_UNIT_ABOVE.match, self.preamble) if found}
+        for other in self.names:
+            found = _UNIT_HEADER.fullmatch(squashed(other[:200]))
+            if found and other != name and found[1] in stem and found[2] in stem:
+                units |= {text: f"{other}: {text}" for text in dict.fromkeys(self.texts(other))}
+        # A number is that of a machine.
+        return {
+            unit: where
+            for unit, where in units.items()
+            if cells.plain(unit) not in cells.NO_VALUE and not unit.isdecimal()
+        }
+
     def numbers(self, name: str) -> Column:
         """A column as numbers. One bad cell must not hide what the others show."""
         column = self.cells_of(name)
-        if plain := _plain_numbers(column):
+        if plain := _plain_numbers(column, self.decimal):
             return Column(plain, {})
         texts = self.texts(name)
         parse = partial(_number, cells.numbers(texts, self.decimal))
@@ -66,11 +92,14 @@ class Series:
         )
 
 
-def _plain_numbers(column: Sequence[Any]) -> list[float] | None:
+def _plain_numbers(column: Sequence[Any], decimal: str | None) -> list[float] | None:
     """The usual column, as a program writes it, without a Python call for each cell."""
     kinds = set(map(type, column))
+    doubtful = "_" if decimal in (None, ".") else "_."
     try:
-        if kinds <= {int, float} or (kinds == {str} and "_" not in "".join(column)):
+        if kinds <= {int, float} or (
+            kinds == {str} and not any(map("".join(column).__contains__, doubtful))
+        ):
             values = list(map(float, column))
             return values if isfinite(sum(values)) else None
     except (ValueError, OverflowError):
@@ -125,13 +154,32 @@ def _json_lines(text: str) -> tuple[dict[int, Any], str | None]:
     return samples, damage
 
 
+def _repeated_key(texts: Iterable[str]) -> str | None:
+    """Why the samples may not be whole: of a key that an object gives twice, one value is lost."""
+    repeated: list[str] = []
+
+    def note(pairs: list[tuple[str, Any]]) -> None:
+        if len(dict(pairs)) < len(pairs):
+            repeated.append(Counter(key for key, _value in pairs).most_common(1)[0][0])
+
+    decoder = json.JSONDecoder(object_pairs_hook=note, parse_int=str, parse_float=str)
+    for text in texts:
+        with suppress(ValueError):
+            decoder.decode(text.removeprefix("\ufeff"))
+        if repeated:
+            return _("The key %(name)s is given twice in one row.", name=quoted(repeated[0]))
+    return None
+
+
 def _json_series(text: str) -> Series:
-    if text.lstrip().startswith("["):
+    if is_list := text.lstrip().startswith("["):
         numbered, damage = dict(enumerate(parse_json(text), 1)), None
     else:
         refuse_huge(text.count("\n"), 1)
         numbered, damage = _json_lines(text)
     samples = [s if isinstance(s, dict) else {"(A)": s} for s in numbered.values()]
+    if not damage and text.count('":') != sum(map(len, samples)):
+        damage = _repeated_key([text] if is_list else re.split("[\r\n]", text))
     if any(dict in map(type, sample.values()) for sample in samples):
         samples = [dict(_flat(sample)) for sample in samples]
     names = list({name: None for keys in dict.fromkeys(map(tuple, samples)) for name in keys})
@@ -157,4 +205,6 @@ def read_series(data: bytes, known: Known, decimal: str | None = None) -> Series
     damage = _("The last row is cut off.") if grid.ends_short else None
     columns = dict(zip(grid.header, grid.columns, strict=True))
     mark = grid.decimal if decimal is None else "," if decimal == "comma" else "."
-    return Series(grid.header, columns.__getitem__, grid.numbers, mark, damage)
+    above = max((row for row, why in grid.left_out if why == ABOVE_HEADER), default=0)
+    preamble = text[:10_000].splitlines()[:above]
+    return Series(grid.header, columns.__getitem__, grid.numbers, mark, damage, preamble)

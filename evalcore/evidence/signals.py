@@ -1,6 +1,7 @@
 """One safety spec held against one file's samples."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -50,8 +51,10 @@ def joined(readings: Sequence[Reading]) -> Reading:
 
 
 def _is_called(header: str, name: str, unit: str) -> bool:
-    steps = name_and_unit(header)[0].replace("/", ".").split(".")
-    endings = {squashed("".join(steps[at:])) for at in range(len(steps))}
+    path = name_and_unit(header)[0].replace("/", ".")
+    # pandas writes a repeated header as `force.1`.
+    paths = [path.split("."), re.sub(r"\.\d+$", "", path).split(".")]
+    endings = {squashed("".join(steps[at:])) for steps in paths for at in range(len(steps))}
     return not endings.isdisjoint({squashed(name), squashed(name + unit)} - {"", squashed(unit)})
 
 
@@ -63,24 +66,40 @@ def columns_for(spec: SafetySpec, headers: Sequence[str]) -> list[str]:
     return []
 
 
-def _same_unit(header: str, spec: SafetySpec) -> bool | None:
-    unit = name_and_unit(header)[1]
+def _is_in(unit: str, spec: SafetySpec) -> bool:
     spelt = [
-        plain(text).translate(dict.fromkeys(b" *.^\xb7\xb0"))
-        for text in (unit or "", spec.unit or "")
+        plain(text).translate(dict.fromkeys(b" *.^\xb7\xb0")) for text in (unit, spec.unit or "")
     ]
-    return spelt[0] == spelt[1] if unit else None
+    return spelt[0] == spelt[1]
 
 
-def _the_column(spec: SafetySpec, headers: Sequence[str]) -> str:
-    fitting = [header for header in headers if _same_unit(header, spec)] or headers
+def _header_unit(header: str, names: Sequence[str]) -> str | None:
+    """The unit in a header. The letter that tells a repeated header from the first is none."""
+    name, unit = name_and_unit(header)
+    return None if name in names and unit == chr(ord("A") + names.index(header)) else unit
+
+
+def _the_column(
+    spec: SafetySpec,
+    headers: Sequence[str],
+    names: Sequence[str],
+    units_of: Callable[[str], dict[str, str]],
+) -> str:
+    """The one column that fits. Others may stand beside it only if each is in another unit."""
+    units = {header: _header_unit(header, names) for header in headers}
+    fitting = [header for header, unit in units.items() if unit and _is_in(unit, spec)]
+    if not (fitting and all(units.values())):
+        fitting = list(headers)
     if len(fitting) > 1:
         raise InputError(_("Several columns fit: %(names)s. Choose one.", names=listed(fitting)))
-    if _same_unit(fitting[0], spec) is False:
-        raise InputError(
-            _("%(column)s is not in the spec's unit, %(unit)s.", column=fitting[0], unit=spec.unit)
-        )
-    return fitting[0]
+    name = fitting[0]
+    stated = {unit: f"{name} ({where})" for unit, where in units_of(name).items()}
+    for unit, column in ({units[name] or "": name} | stated).items():
+        if unit and not _is_in(unit, spec):
+            raise InputError(
+                _("%(column)s is not in the spec's unit, %(unit)s.", column=column, unit=spec.unit)
+            )
+    return name
 
 
 def _longest_silence(values: Sequence[float | None]) -> int:
@@ -93,12 +112,12 @@ class Signals:
     def __init__(self, series: Series, damage: str | None = None) -> None:
         self._series = series
         self._damage = series.damage or damage
-        self._numbers = cache(series.numbers)
+        self._numbers, self._units = cache(series.numbers), cache(series.units)
 
     def reading(self, spec: SafetySpec, headers: Sequence[str], rows: list[int] | None) -> Reading:
         """What the rows at some indexes, or all, show in the one of `headers` that fits."""
         try:
-            name = _the_column(spec, headers)
+            name = _the_column(spec, headers, self._series.names, self._units)
         except InputError as error:
             return Reading(spec, doubt=str(error))
         values, unreadable = self._numbers(name)

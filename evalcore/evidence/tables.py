@@ -36,7 +36,7 @@ def standings_tables(standings: Sequence[Standing], most: int | None = None) -> 
     rows = [
         [
             item.uri or item.sha256 or "",
-            listed(trials),
+            listed(trials.values()),
             f"{_(STATES[state])}: {file.path}" if file and state == "renamed" else _(STATES[state]),
         ]
         for item, trials, state, file in notable[:most]

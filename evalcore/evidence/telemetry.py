@@ -180,7 +180,7 @@ class Telemetry:
     def _position(self, label: str, counted: bool) -> int | None:
         key, episodes = key_of(label), self._assessment.record.episodes
         at = self._ids.get(label, self._ids.get(key))
-        numbered = counted and key.isdecimal() and len(key) < 10 and int(key) <= len(episodes)
-        if at is None and numbered and not episodes[int(key) - 1].id.isdecimal():
-            return int(key) - 1
+        if at is None and counted and key.isdecimal() and len(key) < 10:
+            found = self._assessment.numbers.positions(int(key))
+            return found[0] if len(found) == 1 and not episodes[found[0]].id.isdecimal() else None
         return at

@@ -8,6 +8,7 @@ from typing import Any
 
 from evalcore.checks.findings import listed
 from evalcore.errors import InputError, RefusedError
+from evalcore.evidence.calls import failed_calls
 from evalcore.evidence.series import Series, read_series, squashed
 from evalcore.i18n import _
 from evalcore.limits import MAX_NUMBER
@@ -69,18 +70,24 @@ def _column(series: Series, asked: str | None) -> str:
 
 
 def _timings(series: Series, name: str, unit: str | None) -> Sequence[float | None]:
-    stated = _unit_of(name)
-    if stated and unit and stated != unit:
+    stated = {_unit_of(name), *map(_UNITS.get, map(plain, series.units(name)))} - {None}
+    if len(stated) > 1:
+        message = _("The file gives %(column)s more than one unit.", column=quoted(name))
+        raise InputError(message)
+    if stated and unit and stated != {unit}:
         raise InputError(_("%(column)s is not in %(unit)s.", column=quoted(name), unit=unit))
-    if not (unit := stated or unit):
+    if not (unit := next(iter(stated), unit)):
         message = _("%(column)s does not name its unit.", column=quoted(name))
         raise ChoiceNeededError(message, "unit", list(MS_IN))
     values, unreadable = series.numbers(name)
+    failed = failed_calls(series, name, values)
     cells = series.cells_of(name) if unreadable else ()
     for at, error in unreadable.items():
-        if squashed(str(cells[at])) not in _NO_ANSWER:
+        if at not in failed and squashed(str(cells[at])) not in _NO_ANSWER:
             error.args = (f"{series.place(at, name)}: {error}",)
             raise error
+    if failed:
+        values = [None if at in failed else value for at, value in enumerate(values)]
     known = [value for value in values if value is not None]
     for value in (min(known, default=0), max(known, default=0)):
         if not 0 <= value * MS_IN[unit] <= MAX_NUMBER:
@@ -122,7 +129,7 @@ def read_traces(
     unit: str | None = None,
     decimal: str | None = None,
 ) -> list[Trace]:
-    """The traces in a file. A call with no timing, or that timed out, is kept as `untimed`."""
+    """The traces in a file. A call with no timing, or that failed, is kept as `untimed`."""
     source = Evidence(uri=name, sha256=sha256(data).hexdigest(), bytes=len(data), kind="telemetry")
     try:
         series = read_series(data, lambda text: text == column or _is_timing(text), decimal)

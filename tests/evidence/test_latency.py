@@ -46,6 +46,7 @@ def test_percentiles_are_numpys_by_nearest_rank(count):
         "call,latency_ms\n1,70\n2,120.5\n",
         "Trace 4\n\ncall;Latency (s)\n1;0,07\n2;0,1205\n",
         '{"timing":{"latencyUs":70000}}\n\n{"timing":{"latencyUs":120500}}\n',
+        "latency,unit\n0.07,s\n0.1205,s\n",
         "ms\r\n70\r\n120.5",
     ],
 )
@@ -67,6 +68,46 @@ def test_a_call_with_no_timing_stays_in_the_denominator():
     )
 
 
+@pytest.mark.parametrize(
+    ("header", "good", "bad"),
+    [
+        ("status", "ok", "timeout"),
+        ("Status", "OK", "RESOURCE_EXHAUSTED"),
+        ("status", "success", ""),
+        ("status", "", "error"),
+        ("http_status", "200", "503"),
+        ("status_code", "200", "0"),
+        ("grpc_code", "0", "14"),
+        ("exit_code", "0", "1"),
+        ("ok", "1", "0"),
+        ("success", "True", "False"),
+        ("result", "done", "refused"),
+        ("error", "", "connection reset"),
+        ("error_code", "0", "104"),
+        ("timed_out", "false", "true"),
+        ("note", "warm", "TimeoutError: no reply"),
+    ],
+)
+@pytest.mark.parametrize("took", ["1", "-1"])
+def test_a_failed_call_is_not_a_fast_call(header, good, bad, took):
+    (trace,) = figures(f"latency_ms,{header}\n40,{good}\n{took},{bad}\n", deadlineMs=100)
+    assert (trace["untimed"], trace["p50Ms"]["bounds"]) == (1, [0, 40])
+    assert (trace["deadlineMisses"]["value"], trace["deadlineMisses"]["bounds"]) == (None, (0, 0.5))
+
+
+@pytest.mark.parametrize(
+    ("text", "untimed"),
+    [
+        ('{"latency_ms":4}\n{"latency_ms":1,"error":{"message":"busy"}}\n', 1),
+        ("call,latency_ms\n1,0\n2,4\n", 1),
+        ("latency_ms,status\n0,ok\n4,ok\n", 0),
+        ("latency_ms,timeout,pose_error,task_success,state,done\n3,30,0.2,0,2,0\n", 0),
+    ],
+)
+def test_only_what_is_about_the_call_makes_it_untimed(text, untimed):
+    assert figures(text)[0]["untimed"] == untimed
+
+
 def test_a_lone_column_keeps_the_calls_that_pandas_writes_as_empty():
     (trace,) = figures('latency_ms\r\n10\r\n""\r\n\r\n30\r\n')
     assert (trace["calls"], trace["untimed"]) == (3, 1)
@@ -84,6 +125,9 @@ def test_policies_and_placements_are_never_pooled():
         ("infer_ms,total_ms\n1,2\n", "Which column"),
         ("call,latency_ms\n1,5\n2,-3\n", "Row 3, column latency_ms: -3.0 cannot be a timing"),
         ("call,latency_ms\n1,5\n2,fast\n", "Row 3, column latency_ms: 'fast' is not a number"),
+        ("latency_ms,status\n5,1\n6,0\n", "Row 2, column status: '1' does not say whether"),
+        ("latency,unit\n5,ms\n6,s\n", "more than one unit"),
+        ("latency_ms;call\n1.200;1\n", "decimals or thousands"),
         ("12\n13\n14\n", "The first row must name the columns"),
         ("call,latency_ms\n", "empty"),
         ('# cell 2\n{"latency_ms":5}\n', "Line 1: This is not valid JSON"),

@@ -4,9 +4,11 @@ import pytest
 
 from evalcore import FORMAT, Episode, Ledger, Record, Stamp
 from evalcore.checks.assessment import Assessment
+from evalcore.errors import InputError
 from evalcore.evidence.attaching import attaching
 from evalcore.evidence.files import EvidenceFile
-from evalcore.evidence.matching import match
+from evalcore.evidence.matching import match, position_of
+from tests.cell.days import untidy_day
 
 START = datetime(2027, 1, 2, 6, 0, tzinfo=UTC)
 
@@ -79,6 +81,49 @@ def test_numbers_restart_for_each_policy_that_a_folder_names():
 def test_one_number_twice_is_doubtful_unless_the_cameras_differ():
     assert matched(trials(5), "mon/trial_1.mp4", "tue/trial_1.mp4") == ["unclear", "unclear"]
     assert matched(trials(5), "wrist/trial_1.mp4", "front/trial_1.mp4", "trial_1.csv") == [1, 1, 1]
+
+
+def test_a_number_is_the_schedules_and_doubtful_where_a_rerun_shares_it():
+    day = untidy_day()[0].record
+    names = [f"trial_{n:02}.mp4" for n in range(1, 13)]
+    assert matched(day, *names) == [1, "unclear", *range(5, 15)]
+    assert matched(day, "trial_04.mp4") == [6]
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [("trial_{}.mp4", range(1, 15)), ("C{:04}.MP4", range(1, 13)), ("episode_{}.mp4", range(14))],
+)
+def test_a_count_of_recordings_is_doubtful_once_it_runs_apart_from_the_schedule(name, numbers):
+    assert set(matched(untidy_day()[0].record, *map(name.format, numbers))) <= {
+        "unclear",
+        "counter",
+    }
+
+
+def test_a_code_names_its_trial_whatever_digits_it_holds():
+    ledger, key = untidy_day()
+    codes = [trial.code for trial in key.trials]
+    names = [f"{code}.mp4" for code in codes]
+    assert matched(ledger.record, *names) == [1, "unclear", *range(5, 15)]
+    loosely = codes[3].lower().replace("-", "") + "_take_1.mov"
+    assert matched(ledger.record, loosely, f"{codes[4]}/top.mp4") == [6, 7]
+    assert matched(ledger.record, f"{codes[3]} {codes[4]}.mp4") == ["unclear"]
+    assert matched(ledger.record, "B3J-MFR.mp4") == ["none"]
+
+
+def test_an_alias_names_no_trial():
+    day = untidy_day("ALIASES")[0].record
+    assert matched(day, f"{day.episodes[0].blindCode}.mp4") == ["none"]
+
+
+def test_a_person_names_a_trial_as_the_page_does():
+    assessment = Assessment(untidy_day()[0].record)
+    typed = [assessment.numbers.label(at) for at in range(14)]
+    assert [position_of(text, assessment) for text in typed] == list(range(14))
+    assert position_of("2 Rerun", assessment) == 3
+    with pytest.raises(InputError, match="no episode"):
+        position_of("13", assessment)
 
 
 def test_one_pair_sets_the_clock_of_names_that_are_hours_off():

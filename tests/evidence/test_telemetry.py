@@ -90,6 +90,17 @@ def test_a_violation_is_found_however_the_file_is_saved(text):
         ("t,wrist force (kN)\n0,0.04\n", "not in the spec's unit, N"),
         ("t,wrist_force_kN\n0,0.04\n", "No column"),
         ("wrist force,wrist force\n1,50\n", "Several columns"),
+        ("t,wrist force (N),wrist force (N)\n0,1,50\n", "Several columns"),
+        ("wrist force (N),wrist force (N).1\n1,50\n", "Several columns"),
+        ("wrist force,wrist force.1\n1,50\n", "Several columns"),
+        ("wrist force (N),wrist_force\n1,50\n", "Several columns"),
+        ('{"wrist_force":50,"wrist_force":1}\n', "given twice"),
+        ("t;wrist force\n0;2.500\n1;5\n", "decimals or thousands"),
+        ("t,wrist force,Unit\n0,1,N\n1,1,kN\n", "(Unit: kN) is not in the spec's unit"),
+        ("t,wrist force (N),force_units\n0,50,lbf\n", "force_units: lbf"),
+        ('{"units":{"wrist_force":"kN"},"wrist_force":1}\n', "Several columns"),
+        ('{"meta":{"unit":"kN"}}\n{"wrist_force":1}\n', "meta.unit: kN"),
+        ("# Unit: kN\nt,wrist force\n0,1\n", "Unit: kN"),
         ("t,wrist force\n0,1\n1,1\n2,\n3,\n4,\n", "empty for 3 rows on end"),
         ('t,wrist force\n0,"1,250"\n', "decimals or thousands"),
         ("episode,wrist force\ne2,1\n", "another episode"),
@@ -99,6 +110,26 @@ def test_a_signal_that_cannot_be_read_in_full_clears_nothing(text, why):
     found = proposal(text)
     assert (found.safety, found.fields) == (UNKNOWN, {})
     assert why in found.readings[0].doubt
+
+
+@pytest.mark.parametrize(
+    ("text", "worst"),
+    [
+        ("t,wrist force,unit,time_unit\n0,2,N,s\n", 2),
+        ("t;wrist force\n0;2.500\n1;0.25\n", 2.5),
+        ("t;wrist force\n0,5;2.500\n", 2500),
+    ],
+)
+def test_the_rest_of_the_file_settles_a_unit_or_a_decimal_mark(text, worst):
+    (reading,) = proposal(text).readings
+    assert (reading.worst, reading.doubt) == (worst, None)
+
+
+@pytest.mark.parametrize("header", ["wrist force", "wrist force (N)"])
+def test_either_of_two_columns_of_one_name_can_be_chosen(header):
+    text = f"t,{header},{header}\n0,1,50\n"
+    assert proposal(text, columns={"FORCE": header}).safety == CLEAR
+    assert proposal(text, columns={"FORCE": f"{header} (C)"}).safety == VIOLATED
 
 
 def test_a_slow_sensor_may_skip_rows():
