@@ -5,11 +5,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import Any
-from unicodedata import normalize
 
+from evalcore.cohorts.batch import HINT, Batch, Column
 from evalcore.cohorts.cohort import NOT_HELD_OUT, Cohort, HeldEpisode, held_episodes, scene_names
-from evalcore.cohorts.listing import Column, Listing
+from evalcore.cohorts.listing import Listing
+from evalcore.cohorts.values import (
+    SAYS_NOTHING,
+    SHA256,
+    is_hex,
+    keys_of,
+    listed_in,
+    pieces_of,
+    same_numbers,
+)
+from evalcore.errors import InputError
 from evalcore.history.canonical import hash_of
+from evalcore.i18n import _
 from evalcore.record import Record
 from evalcore.record.cohort import (
     LEAKS,
@@ -28,23 +39,8 @@ CHECK_VERSION = 1
 MOST_KEPT = 1000
 """The overlaps of each kind that a record lists. It always has their count."""
 
-_SAYS_NOTHING = frozenset({"", "-", "?", "n/a", "#n/a", "nan", "none", "null", "unknown"})
 _SHA256_DIGITS = 64
-
-
-def keys_of(texts: Sequence[str]) -> list[str]:
-    """The texts without letter case and spacing. One call for many is several times faster.
-
-    >>> keys_of(["Küche  A", "ＬＡＢ 2", "SHA256:AB"])
-    ['küchea', 'lab2', 'ab']
-    """
-    joined = "\0".join(texts)
-    if joined.count("\0") >= len(texts):
-        joined = "\0".join(text.replace("\0", "") for text in texts)
-    folded = "".join(normalize("NFKC", joined).casefold().split())
-    for noise in ("sha256:", "\u200b", "\ufeff"):
-        folded = folded.replace(noise, "")
-    return folded.split("\0") if texts else []
+_OF_EPISODES = ("episode", "evidence")
 
 
 @dataclass(frozen=True)
@@ -69,7 +65,7 @@ class HeldOut:
 
     def values(self, kind: str) -> Iterator[tuple[str, Sequence[str]]]:
         """Each scene or episode that could have a value of this kind, with those that it has."""
-        if kind in ("episode", "evidence"):
+        if kind in _OF_EPISODES:
             for episode in self.episodes:
                 yield episode.id, (episode.id,) if kind == "episode" else episode.sha256
             return
@@ -92,19 +88,84 @@ def _group(groups: LeakageGroups | None, kind: str) -> tuple[str, ...]:
 
 
 class _Watch:
-    """The held-out values of one kind, by their keys."""
+    """The held-out values of one kind, and the rows of the listing that share them."""
 
     def __init__(self, holders: Iterable[tuple[str, Sequence[str]]]) -> None:
         holders = list(holders)
-        held = [(at, value) for at, (_name, values) in enumerate(holders) for value in values]
-        keyed = zip(keys_of([value for _at, value in held]), held, strict=True)
-        self.first: dict[str, tuple[str, str]] = {}
-        with_value = set()
-        for key, (at, value) in keyed:
-            if key not in _SAYS_NOTHING:
-                self.first.setdefault(key, (value, holders[at][0]))
-                with_value.add(at)
-        self.held, self.with_value = len(holders), len(with_value)
+        first = {value: name for name, values in reversed(holders) for value in values}
+        values = list(dict.fromkeys(value for _name, values in holders for value in values))
+        keys = dict(zip(values, keys_of(values), strict=True))
+        self._holders = {value: first[value] for value in values if keys[value] not in SAYS_NOTHING}
+        self.held = len(holders)
+        self.with_value = sum(not self._holders.keys().isdisjoint(some) for _name, some in holders)
+        pieces = [(piece, value) for value in self._holders for piece in {value, *listed_in(value)}]
+        self.by_key: dict[str, list[tuple[str, str]]] = {}
+        for key, (piece, value) in zip(keys_of([p for p, _v in pieces]), pieces, strict=True):
+            if key not in SAYS_NOTHING:
+                self.by_key.setdefault(key, []).append((piece, value))
+        self._rows: Counter[str] = Counter()
+        self._first_rows: dict[str, int] = {}
+
+    def value_for(self, key: str, text: str) -> str | None:
+        """The first held-out value that is this text, or lists it."""
+        return next((value for own, value in self.by_key[key] if same_numbers(own, text)), None)
+
+    def note(self, hits: Iterable[tuple[int, str]]) -> None:
+        """Count rows, each with a held-out value that it has."""
+        for row, value in sorted(hits):
+            self._rows[value] += 1
+            self._first_rows.setdefault(value, row)
+
+    def overlaps(self, kind: str) -> Iterator[Overlap]:
+        """Each value that some row has."""
+        for value, rows in self._rows.items():
+            holder, first = self._holders[value], self._first_rows[value]
+            yield Overlap.trusted(kind=kind, value=value, heldBy=holder, rows=rows, firstRow=first)
+
+
+class _Values:
+    """What a column says: each value and its key, beside the cell that holds it."""
+
+    def __init__(self, kind: str, column: Column) -> None:
+        self._column = column
+        # Groups repeat, and ids and hashes hardly do.
+        cells = several = column.texts if kind in _OF_EPISODES else list(set(column.texts))
+        keys = keys_of(cells)
+        if kind == "evidence":
+            # Another kind of hash can never match, so it must not pass for a clean one.
+            self._whole = set(map(len, keys)) == {_SHA256_DIGITS} and is_hex("".join(keys))
+            usable = (len(key) == _SHA256_DIGITS and is_hex(key) for key in keys)
+        else:
+            self._whole = SAYS_NOTHING.isdisjoint(keys)
+            usable = (key not in SAYS_NOTHING for key in keys)
+        if not self._whole:
+            flags = list(usable)
+            cells, keys = list(compress(cells, flags)), list(compress(keys, flags))
+        if kind != "evidence":
+            pieces = list(pieces_of(kind, cells))
+        else:
+            pieces = [] if self._whole else [(c, h) for c in several for h in SHA256.findall(c)]
+        texts = [piece for _cell, piece in pieces]
+        self._cells = cells + [cell for cell, _piece in pieces]
+        self._texts, self._keys = cells + texts, keys + keys_of(texts)
+
+    def rows(self) -> list[int]:
+        """The rows that have a value."""
+        column = self._column
+        if self._whole:
+            return column.rows
+        return list(compress(column.rows, map(set(self._cells).__contains__, column.texts)))
+
+    def hits(self, watch: _Watch) -> set[tuple[int, str]]:
+        """Each row that has a held-out value, with that value."""
+        if watch.by_key.keys().isdisjoint(self._keys):
+            return set()
+        found = defaultdict(set)
+        for cell, text, key in zip(self._cells, self._texts, self._keys, strict=True):
+            if key in watch.by_key and (value := watch.value_for(key, text)):
+                found[cell].add(value)
+        cells = zip(self._column.rows, self._column.texts, strict=True)
+        return {(row, value) for row, cell in cells for value in found.get(cell, ())}
 
 
 class Contamination:
@@ -113,52 +174,33 @@ class Contamination:
     def __init__(self, listing: Listing, against: Sequence[HeldOut]) -> None:
         self._listing, self._against = listing, against
         self._watches = [{kind: _Watch(held.values(kind)) for kind in LEAKS} for held in against]
-        self._wanted = {
-            kind: {key for watches in self._watches for key in watches[kind].first}
-            for kind in LEAKS
-        }
         self._rows = 0
         self._rows_with_value: Counter[str] = Counter()
-        self._hits: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._first_rows: dict[tuple[str, str], int] = {}
+        self._usable = False
 
     def steps(self) -> Iterator[int]:
         """Read the listing, giving the bytes read after each batch so that a page can show it."""
         for batch in self._listing.batches():
-            self._rows += batch.size
-            for kind, column in batch.columns.items():
-                self._compare(kind, column)
+            self._rows += len(batch.numbers)
+            for kind in LEAKS:
+                self._compare(kind, batch)
             yield self._listing.bytes_read
+        if not self._usable:
+            problem = _(
+                "There are no rows to check. A listing needs one of these headers: %(names)s.",
+                names="id, sha256, location, objectSet, mechanism, operator, environmentFamily",
+            )
+            raise InputError(f"{self._listing.name}: {problem}")
 
-    def _compare(self, kind: str, column: Column) -> None:
-        texts = list(set(column.texts))
-        keys = keys_of(texts)
-        if kind == "evidence":
-            # Another kind of hash can never match, so it must not pass for a clean one.
-            all_usable = set(map(len, keys)) == {_SHA256_DIGITS}
-            usable = (len(key) == _SHA256_DIGITS for key in keys)
-        else:
-            all_usable = _SAYS_NOTHING.isdisjoint(keys)
-            usable = (key not in _SAYS_NOTHING for key in keys)
-        rows: Iterable[int] = column.rows
-        if not all_usable:
-            rows = compress(rows, map(set(compress(texts, usable)).__contains__, column.texts))
-        self._rows_with_value[kind] += len(set(rows))
-        if shared := self._wanted[kind].intersection(keys):
-            hit = {text: key for text, key in zip(texts, keys, strict=True) if key in shared}
-            cells = zip(column.rows, column.texts, strict=True)
-            for row, key in sorted({(row, hit[text]) for row, text in cells if text in hit}):
-                self._hits[kind][key] += 1
-                self._first_rows.setdefault((kind, key), row)
-
-    def _overlaps(self, kind: str, watch: _Watch) -> Iterator[Overlap]:
-        for key, rows in self._hits[kind].items():
-            if key in watch.first:
-                value, holder = watch.first[key]
-                first = self._first_rows[kind, key]
-                yield Overlap.trusted(
-                    kind=kind, value=value, heldBy=holder, rows=rows, firstRow=first
-                )
+    def _compare(self, kind: str, batch: Batch) -> None:
+        sure, hints = (_Values(kind, batch.columns[name]) for name in (kind, HINT + kind))
+        rows = sure.rows()
+        self._rows_with_value[kind] += len(rows if rows == batch.numbers else set(rows))
+        self._usable |= bool(batch.columns[kind].rows)
+        for watch in (watches[kind] for watches in self._watches):
+            if hits := sure.hits(watch) | hints.hits(watch):
+                watch.note(hits)
+                self._usable = True
 
     def _outcome(self, kind: str, watch: _Watch, overlaps: int) -> LeakCheck:
         listed = self._rows_with_value[kind]
@@ -183,7 +225,7 @@ class Contamination:
         """A result for each cohort, once `steps` has ended."""
         checks = []
         for held, watches in zip(self._against, self._watches, strict=True):
-            found = {kind: list(self._overlaps(kind, watch)) for kind, watch in watches.items()}
+            found = {kind: list(watch.overlaps(kind)) for kind, watch in watches.items()}
             ref = held.cohort
             fields = {
                 "checkVersion": CHECK_VERSION,

@@ -5,7 +5,7 @@ the rows, and hands `json` a run of rows at a time.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from itertools import chain
 from json import JSONDecodeError, JSONDecoder
@@ -32,6 +32,10 @@ def _is_lines(head: str) -> bool:
         return bool(head[_scan(head)[1] :].strip())
     except (JSONDecodeError, RecursionError):
         return False
+
+
+class Aside(dict[str, Any]):
+    """What stands between the rows: the key of one, or a value of the object around them."""
 
 
 class JsonRows:
@@ -137,8 +141,35 @@ class JsonRows:
     def _items(self) -> Iterator[Any]:
         return chain.from_iterable(self._run(",") for _entry in self._entries("[", "]"))
 
-    def _wrapped(self, depth: int) -> Iterator[Any]:
-        """The rows inside an object. One that holds no rows is itself a row."""
+    def _flat_row(self) -> dict[str, Any] | None:
+        """The object here, if it is a row of plain values that ends in this piece."""
+        with suppress(JSONDecodeError, RecursionError):
+            row, end = _scan(self._text, self._at)
+            if {dict, list}.isdisjoint(map(type, row.values())) and any(map(self._is_field, row)):
+                self._at = end
+                return dict(row)
+        return None
+
+    def _named(self, row: dict[str, Any], name: str | None) -> dict[str, Any]:
+        unnamed = name and "episode" not in map(self._is_field, row)
+        return row | {"id": name} if unnamed else row
+
+    def _listed(self, key: str) -> Generator[Any, None, bool]:
+        """What is in the list under a key, and then whether that was rows."""
+        field, holds_rows = self._is_field(key), False
+        for item in self._items():
+            if isinstance(item, dict) and any(map(self._is_field, item)):
+                holds_rows = field != "evidence"
+                yield item
+            else:
+                yield {key: item} if field else Aside({key: [item]})
+        return holds_rows
+
+    def _wrapped(self, depth: int, name: str | None = None, of_ids: bool = False) -> Iterator[Any]:
+        """The rows inside an object. One that holds no rows is itself a row.
+
+        `name` is its id unless it has one. `of_ids`: it is under a key such as `episodes`.
+        """
         if depth > MAX_NESTING:
             raise self._too_deep()
         own: dict[str, Any] = {}
@@ -147,17 +178,20 @@ class JsonRows:
             key = str(self._value())
             self._take(":")
             mark, field = self._peek(), self._is_field(key)
+            if mark in ("[", "{"):
+                yield Aside(id=key)
             if mark == "[":
-                for item in self._items():
-                    if isinstance(item, dict) and any(map(self._is_field, item)):
-                        holds_rows |= field != "evidence"
-                        yield item
-                    elif field:
-                        yield {key: item}
+                holds_rows |= yield from self._listed(key)
             elif mark == "{" and field in (None, "episode"):
-                yield from self._wrapped(depth + 1)
+                inner = key if not field and (of_ids or key.isdecimal()) else None
+                if row := self._flat_row():
+                    yield self._named(row, inner)
+                else:
+                    yield from self._wrapped(depth + 1, inner, of_ids=bool(field))
+            elif field:
+                own[key] = self._value()
             else:
                 value = self._value()
-                own |= {key: value} if field else {}
-        if own and not holds_rows:
-            yield own
+                yield Aside({key: [value] if of_ids else value})
+        if own := self._named(own, name):
+            yield Aside(own) if holds_rows else own

@@ -74,6 +74,9 @@ FORMS = {
     "jsonl": lambda rows: "\n".join(map(json.dumps, rows)).encode(),
     "nested jsonl": lambda rows: "\n".join(json.dumps(nested(row)) for row in rows).encode(),
     "wrapped": lambda rows: json.dumps({"id": "r4", "episodes": rows}, indent=1).encode(),
+    "keyed": lambda rows: json.dumps(
+        {"episodes": {row["id"]: {k: row[k] for k in row if k != "id"} for row in rows}}
+    ).encode(),
     "wrapped twice": lambda rows: json.dumps({"a": {"results": list(map(nested, rows))}}).encode(),
 }
 
@@ -113,6 +116,58 @@ def test_a_planted_overlap_of_each_kind_is_found_whatever_its_case_and_spacing(f
 )
 def test_lists_prefixes_and_other_spellings_hide_nothing(text):
     assert len(check(text.encode()).overlaps) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"),
+    [
+        ("location", "id,location\n1,kuche_a"),
+        ("location", "id,location\n1,Küche–A."),
+        ("episode", "id\neval-1"),
+        ("objectSet", 'id,objects\n1,"Bowls, Red cups"'),
+        ("objectSet", "id,objects\n1,Bowls / Red cups"),
+        ("objectSet", "id,objects\n1,Bowls and red cups"),
+        ("objectSet", "id,objects\n1,big_bowls red_cups"),
+        ("objectSet", "id,objects\n1,['Bowls' 'Red cups']"),
+        ("objectSet", '[{"id": 1, "objects": {"Red cups": 2}}]'),
+        ("location", "id,location,location_2\n1,lab,Küche A"),
+        ("location", '[{"id": 1, "scene": {"location": "Küche A"}}]'),
+        ("location", '{"location": "Küche A", "episodes": [{"id": 1, "location": "lab"}]}'),
+        ("location", '[{"id": "set", "episodes": [{"id": 1, "location": "Küche A"}]}]'),
+        ("evidence", f"id,sha256_front,sha256_wrist\n1,{'0' * 64},{HASH}"),
+        ("evidence", f"id,sha256\n1,{'0' * 64} {HASH}"),
+        ("evidence", f"id,clip\n1,store/{HASH}.mp4"),
+        ("evidence", json.dumps([{"id": 1, "files": {"a.mp4": HASH}}])),
+        ("evidence", json.dumps({"a.mp4": HASH})),
+        ("episode", "id,source_episode\n1,Eval 1"),
+        ("episode", '{"Eval 1": {"location": "lab"}, "b": {"location": "lab"}}'),
+        ("episode", '{"a": {"location": "lab"}}\n{"Eval 1": {"location": "lab"}}'),
+        ("episode", "\n".join(json.dumps({f"Eval {n}": {"site": "x"}}) for n in range(300))),
+        ("episode", '{"id": "r4", "train": ["a", "Eval 1"]}'),
+        ("episode", '{"id": {"0": "a", "1": "Eval 1"}, "location": {"0": "lab", "1": "lab"}}'),
+    ],
+    ids=lambda text: text[:50],
+)
+def test_an_overlap_is_found_wherever_the_listing_puts_it(kind, text):
+    assert [(o.kind, o.rows) for o in check(text.encode()).overlaps] == [(kind, 1)]
+
+
+def test_a_held_out_value_may_list_several():
+    record = held_record(leakageGroups={"objectSet": "Tins, Jars"})
+    (overlap,) = check(b'objects\n"jars; tins"\nJars\nPots\n', record).overlaps
+    assert (overlap.value, overlap.rows) == ("Tins, Jars", 2)
+
+
+def test_what_only_looks_alike_is_no_overlap():
+    record = making.record([trial("t1-12"), trial("7")])
+    assert not check(b"id,episode_length\nt11-2,7\ntrain/7,7\n", record).overlaps
+    assert not check(b'{"7": {"id": "a"}}', record).overlaps
+    assert len(check(b'{"7": {"site": "a"}, "T1 12": {}}', record).overlaps) == 2
+
+
+def test_a_column_that_only_may_hold_a_kind_does_not_make_it_clean():
+    found = results(check(f"id,file_location,config\n1,disk,{'0' * 64}\n".encode()))
+    assert found == dict.fromkeys(LEAKS, "NOT_CHECKED") | {"episode": "CLEAN"}
 
 
 def test_an_episodes_csv_is_a_listing():
@@ -185,6 +240,7 @@ def test_json_is_read_the_same_wherever_a_piece_ends(monkeypatch):
     for size in range(1, len(text)):
         monkeypatch.setattr(json_rows, "_PIECE", size)
         rows = list(json_rows.JsonRows(StringIO(text), {"id", "episodes"}.__contains__))
+        rows = [row for row in rows if not isinstance(row, json_rows.Aside)]
         assert rows == [{"episodes": "123456"}, {"id": 'a"]', "x": ["1", {}]}, {"id": "1e5"}]
 
 
