@@ -12,7 +12,7 @@ from benchmarks.inputs import invented_record
 from benchmarks.kills import survive
 from benchmarks.operating import INSTRUMENTS, begin, confirmed, downloaded, locked, strike
 from driving import download, exported, open_record, press, tab
-from evalcore.cell.key import read_key
+from evalcore.cell.key import commitment, read_key
 from evalcore.cell.schedule import schedule
 from evalcore.history.canonical import fingerprint
 from evalcore.record import Record
@@ -215,9 +215,14 @@ def test_a_blind_day_keeps_the_key_out_of_the_browser(page, tmp_path):
         press(page, "Download a new key")
     key_file, sheet = Path(as_json.value.path()), Path(as_csv.value.path())
     expect(page.locator("#fingerprint")).to_have_count(0)
+    page.get_by_label("Your name").fill("launcher")
     page.get_by_label("Open the saved key and lock").set_input_files(sheet)
     expect(page.get_by_role("alert")).to_contain_text("This is not a key")
     page.get_by_label("Open the saved key and lock").set_input_files(key_file)
+    ending = f"key-{commitment(read_key(key_file.read_bytes()))[:8]}"
+    assert as_json.value.suggested_filename.endswith(f"{ending}.json")
+    assert as_csv.value.suggested_filename.endswith(f"{ending}.csv")
+    expect(page.get_by_text(f"Their names end in {ending}.")).to_be_visible()
     page.get_by_role("link", name="Go to the trials").click()
     launched = list(csv.DictReader(sheet.read_text("utf-8-sig").splitlines()))
     for row in launched:
@@ -233,9 +238,13 @@ def test_a_blind_day_keeps_the_key_out_of_the_browser(page, tmp_path):
     assert read_key(key_file.read_bytes()).secret not in stored
     page.get_by_role("link", name="Unblind").click()
     page.get_by_label("Unblind with the key").set_input_files(key_file)
+    page.get_by_label("Your name").fill("lead")
     page.get_by_role("dialog").get_by_role("button", name="Unblind").click()
     expect(page.get_by_text("Episodes unblinded: 6")).to_be_visible()
-    assert [e["policyId"] for e in exported(page)["episodes"]] == [r["policyId"] for r in launched]
+    saved = exported(page)
+    assert [e["policyId"] for e in saved["episodes"]] == [r["policyId"] for r in launched]
+    signed = {step["kind"]: step["by"] for step in saved["history"] if "by" in step}
+    assert signed == {"LOCK": "launcher", "UNBLIND": "lead"}
 
 
 def test_the_schedule_prints_and_downloads_and_the_quick_form_is_near(cell):

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from driving import choose_file, exported, field, fill, open_record, press, tab
+from driving import choose_file, exported, field, fill, open_record, press, record_trial, tab
 from evalcore import Ledger
 from evalcore.history.verify import outside_edits
 from evalcore.record.validation import to_record
@@ -48,6 +48,28 @@ def test_an_amendment_asks_why_and_stands_beside_the_figure(app):
         "It landed in time",
         "SEAL",
     )
+
+
+def test_whoever_signs_sees_the_change_and_their_name_and_is_not_the_operator(app):
+    open_record(app, START)
+    tab(app, "Record")
+    app.get_by_label("Operator", exact=True).fill("operator 2")
+    tab(app, "Plan")
+    fill(app, "/plan/timeLimitS", "90")
+    expect(app.get_by_role("dialog")).to_contain_text("Time limit (s): 60 → 90")
+    expect(app.get_by_label("Your name")).to_have_value("operator 2")
+    give_reason(app, "Too short", "Amend")
+    tab(app, "Record")
+    record_trial(app, "Failure")
+    tab(app, "Export")
+    press(app, "Seal the record")
+    expect(app.get_by_label("Your name")).to_have_value("reviewer 1")
+    app.get_by_label("Your name").fill("lead")
+    press(app, "Seal")
+    expect(app.locator("#seal")).to_contain_text("Sealed, fingerprint")
+    saved = exported(app)
+    assert [step["by"] for step in saved["history"][-3:]] == ["reviewer 1", "operator 2", "lead"]
+    assert saved["episodes"][-1]["operator"] == "operator 2"
 
 
 def test_an_outside_edit_is_shown_and_adopted(app):

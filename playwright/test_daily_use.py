@@ -1,5 +1,6 @@
 """What a hurried person does: clicks before leaving a field, goes back, mistypes and goes on."""
 
+import pytest
 from playwright.sync_api import expect
 
 from driving import exported, field, fill, home, open_record, press, record_trial, slow_disk, tab
@@ -86,6 +87,62 @@ def test_a_mistyped_duration_keeps_the_rest_of_the_trial(app):
         "slipped",
         12,
     )
+
+
+def test_a_half_filled_trial_waits_while_another_tab_is_visited(app):
+    press(app, "Start recording")
+    app.get_by_role("radio", name="Failure").check()
+    app.locator("#new-failureMode").select_option("GRASP_SLIP")
+    app.locator("#new-taskId").fill("mug")
+    app.get_by_label("Notes").fill("slipped")
+    tab(app, "Plan")
+    tab(app, "Record")
+    press(app, "Record trial")
+    expect(app.locator("h1")).to_have_text("Trial 2")
+    (episode,) = exported(app)["episodes"]
+    kept = [episode[name] for name in ("outcome", "failureMode", "taskId", "notes")]
+    assert kept == ["FAILURE", "GRASP_SLIP", "mug", "slipped"]
+    tab(app, "Record")
+    expect(app.get_by_label("Notes")).to_have_value("")
+    app.get_by_label("Notes").fill("for this record only")
+    home(app)
+    press(app, "Start recording")
+    expect(app.get_by_label("Notes")).to_have_value("")
+
+
+@pytest.mark.parametrize(
+    ("answer", "tally"),
+    [
+        ("Keep them apart", ["v2 · Success 2/2", "unnamed · Success 0/1"]),
+        ("Count them for it", ["v2 · Success 2/3"]),
+    ],
+)
+def test_the_first_name_asks_about_earlier_trials_and_has_one_spelling(app, answer, tally):
+    press(app, "Start recording")
+    record_trial(app, "Failure")
+    app.get_by_role("radio", name="Success", exact=True).check()
+    app.locator("#new-policyId").fill("v2")
+    press(app, "Record trial")
+    press(app, answer)
+    expect(app.locator("h1")).to_have_text("Trial 3")
+    record_trial(app, "Success", policyId="V2")
+    expect(app.locator("#tally a")).to_contain_text(tally)
+    expect(app.locator("#tally a")).to_have_count(len(tally))
+
+
+def test_the_plan_asks_before_its_only_task_takes_over_earlier_trials(app):
+    press(app, "Start recording")
+    record_trial(app, "Failure")
+    tab(app, "Plan")
+    press(app, "Add a task")
+    press(app, "Count them for it")
+    press(app, "Remove task-1")
+    expect(field(app, "/plan/tasks/0/id")).to_have_count(0)
+    press(app, "Add a task")
+    press(app, "Keep them apart")
+    expect(field(app, "/plan/tasks/0/id")).to_be_focused()
+    expect(field(app, "/plan/tasks/1/id")).to_have_value("unnamed")
+    assert exported(app)["episodes"][0]["taskId"] == "unnamed"
 
 
 def test_a_renamed_policy_keeps_its_trials_and_drafts_stay_apart(app):

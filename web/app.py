@@ -4,6 +4,7 @@ import asyncio
 import json
 import traceback
 from collections.abc import Awaitable, Callable, Coroutine
+from contextvars import ContextVar
 from dataclasses import dataclass
 from inspect import isawaitable
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from evalcore.checks.assessment import Assessment
 from evalcore.checks.history import edited_outside
 from evalcore.errors import EvalcoreError, ReasonNeededError, RefusedError
 from evalcore.history.ledger import Edits, Ledger, Stamp
+from evalcore.history.section import changes_text
 from evalcore.i18n import _, language
 from evalcore.record import Operation, Record
 from web import dialogs, host, navigation, rendering, waiting
@@ -26,6 +28,9 @@ from web.shelf import Shelf
 T = TypeVar("T")
 
 _NOTICE_S = 8
+
+_signature: ContextVar[str | None] = ContextVar("signature", default=None)
+"""The name that the action under way was signed with, if it was."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +52,8 @@ class App:
         self.route = Route()
         self.language = "en"
         self.operator = ""
-        """The name that changes are made under."""
+        """Who runs the trials. Changes that nobody signs are made under this name."""
+        self.last_signer = ""
         self.shelf = Shelf(lambda name: self.spawn(navigation.changed_elsewhere(self, name)))
         self.notice: Notice | None = None
         self.errors: dict[str, str] = {}
@@ -95,29 +101,53 @@ class App:
             raise RefusedError(_("Another tab is writing this record. Take over to change it."))
         return self.draft.ledger
 
+    @property
+    def signer(self) -> str:
+        """The name to offer wherever someone signs."""
+        return self.last_signer or self.operator
+
     def stamp(self) -> Stamp:
-        """Who, and now."""
-        return Stamp(self.operator or None, host.now())
+        """Who, and now: whoever signed this action, or else the operator."""
+        signed = _signature.get()
+        return Stamp((self.operator if signed is None else signed) or None, host.now())
 
     async def set_operator(self, name: str) -> None:
-        """Make further changes under this name."""
+        """Run further trials under this name."""
         self.operator = name
         await host.put_setting("operator", name)
 
-    async def ask_why(self, title: str, text: str, confirm: str) -> Form:
-        """Ask for a reason, under "why", and for a name if there is none yet."""
-        fields = {"why": _("Reason")} | ({} if self.operator else {"by": _("Your name")})
-        answer = await self.ask(title, text, fields=fields, buttons={"ok": confirm})
-        if answer["by"]:
-            await self.set_operator(answer["by"])
+    def sign(self, name: str) -> None:
+        """Make the rest of this action's changes under a name, and offer it the next time."""
+        _signature.set(name)
+        if name != self.last_signer:
+            self.last_signer = name
+            self.spawn(host.put_setting("signer", name))
+
+    async def ask_to_sign(self, title: str, text: str, confirm: str, **more: Any) -> Form:
+        """Ask for a go-ahead, and sign with the name that comes with it."""
+        answer = await self.ask(title, text, buttons={"ok": confirm}, signer=self.signer, **more)
+        self.sign(answer["by"])
         return answer
 
-    async def with_reason(self, change: Callable[[str | None], T]) -> T:
-        """Call `change(None)`. If that is an amendment, ask why and call `change(why)`."""
+    async def ask_why(self, title: str, text: str, confirm: str, **more: Any) -> Form:
+        """The same, with a reason under "why"."""
+        return await self.ask_to_sign(title, text, confirm, fields={"why": _("Reason")}, **more)
+
+    async def with_reason(self, change: Callable[[str | None], T], *, audit: bool = False) -> T:
+        """Call `change(None)`. If that is an amendment, ask why and call `change(why)`.
+
+        In an `audit`, the reviewer is named already and must not see the earlier verdicts.
+        """
         try:
             return change(None)
         except ReasonNeededError as error:
-            answer = await self.ask_why(_("Amend the record"), str(error), _("Amend"))
+            title, text, pending = _("Amend the record"), error.question, error.pending
+        if audit:
+            fields, buttons = {"why": _("Reason")}, {"ok": _("Amend")}
+            answer = await self.ask(title, text, fields=fields, buttons=buttons)
+        else:
+            changes = changes_text(pending, self.assessment) if pending else ()
+            answer = await self.ask_why(title, text, _("Amend"), points=changes)
         return change(answer["why"])
 
     async def commit(
@@ -195,6 +225,7 @@ class App:
     async def run(self, work: Awaitable[None]) -> None:
         """Do some work, store what it changed, and only then show the result or the error."""
         language.set(self.language)
+        _signature.set(None)
         try:
             await work
         except DismissedError:

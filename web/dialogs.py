@@ -1,7 +1,7 @@
 """Questions, and progress that can be cancelled. Closing either raises `DismissedError`."""
 
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from time import monotonic
 from typing import Any
@@ -26,15 +26,18 @@ async def ask(
     *,
     buttons: Mapping[str, str],
     fields: Mapping[str, str] | None = None,
+    points: Sequence[str] = (),
+    signer: str | None = None,
     danger: bool = False,
 ) -> Form:
     """Ask. `buttons` and the required text `fields` map names to labels.
 
-    The answer has each field, and under "choice" the name of the button that was pressed.
+    `points` are listed under the text. `signer` fills a field "by" for the user's name, which is
+    required if other fields are. The answer has each field, and under "choice" the name of the
+    button that was pressed.
     """
-    dialog = _open(
-        "ask.html", title=title, text=text, buttons=buttons, fields=fields, danger=danger
-    )
+    said = {"title": title, "text": text, "points": points}
+    dialog = _open("ask.html", **said, buttons=buttons, fields=fields, signer=signer, danger=danger)
     if answer := await dialog.answer:
         return Form(json.loads(answer))
     raise DismissedError

@@ -23,6 +23,7 @@ from evalcore.record.fields import FieldFacts, fields_of, model_at
 from evalcore.record.operation import Path
 from evalcore.record.typed import from_text, to_text
 from evalcore.record.validation import pointer
+from web import listing
 from web.events import DismissedError, Event, Form, action
 
 if TYPE_CHECKING:
@@ -124,7 +125,10 @@ async def change(app: App, event: Event) -> None:
         value = from_text(field, event.value)
         if field.shape == "flag" and field.default is not None:
             value = None if bool(value) == field.default else bool(value)
-        await app.commit(_edits(app, path, value))
+        # Worked out again once it is signed, because a corrected verdict's label has the name.
+        await app.with_reason(
+            lambda why: app.ledger.commit(_edits(app, path, value), app.stamp(), why=why)
+        )
     except InputError as error:
         app.errors[element_id] = str(error).partition(": ")[2] or str(error)
     except (DismissedError, EvalcoreError):
@@ -138,7 +142,7 @@ async def add_item(app: App, event: Event) -> None:
     where = tuple(json.loads(event.data["path"]))
     taken = {item.id for item in _value_at(app, where) or ()}
     names = (f"{event.data['stem']}-{number}" for number in range(len(taken) + 1, 10**9))
-    await app.commit(editing.adding(app.record, where, next(n for n in names if n not in taken)))
+    await app.commit(await listing.adding(app, where, next(n for n in names if n not in taken)))
     await app.go(app.route.screen, focus=pointer((*where, len(taken), "id")))
 
 
@@ -146,7 +150,7 @@ async def add_item(app: App, event: Event) -> None:
 async def remove_item(app: App, event: Event) -> None:
     """Remove the item at `data-path`."""
     *where, at = json.loads(event.data["path"])
-    await app.commit(editing.removing(app.record, tuple(where), at))
+    await app.commit(await listing.removing(app, tuple(where), at))
     app.errors.clear()
     app.render()  # At once: until then, the later items' controls name the wrong places.
     app.notify(_("Removed."), undo=True)

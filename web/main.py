@@ -29,6 +29,7 @@ async def start() -> None:
     chosen = await host.setting("language")
     app.language = chosen if chosen in LANGUAGES else _browser_language()
     app.operator = await host.setting("operator") or ""
+    app.last_signer = await host.setting("signer") or ""
     if not window.location.hash and (last := await host.setting("address")):
         window.history.replaceState(None, "", last)
     browser.dom.listen(create_proxy(app.on_event))

@@ -17,8 +17,8 @@ def progress_of(episode: Episode, group: Group, subtasks: int, plan: Plan) -> fl
     if in_dispute(group, "subtasksDone"):
         return None
     done = episode.subtasksDone
-    if done is None and group.verdict.succeeded:
-        return 1.0
+    if done is None and episode.outcome == "SUCCESS":
+        return 1.0 if group.verdict.succeeded else None
     if done is None and (events := events_of(episode, group)) is not None:
         logged = sum(event.kind == "SUBTASK_DONE" for event in events)
         # Another tool's log may hold events without ever noting a subtask.

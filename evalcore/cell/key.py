@@ -51,6 +51,11 @@ def commitment(key: Key) -> str:
     return hash_of({"blinding": key.blinding, "policies": key.policies, "secret": key.secret})
 
 
+def key_name(promise: str) -> str:
+    """How the names of a key's files end. It comes from the commitment, so no two keys share it."""
+    return f"key-{promise[:8]}"
+
+
 def public_part(key: Key) -> Blind:
     """What a blind record keeps of its key."""
     promise = commitment(key)

@@ -73,24 +73,20 @@ def with_verdict(episode: Episode, plan: Plan, pressed: Outcome, seconds: float 
     """Close a trial. `seconds` is `None` if it was interrupted, and so not watched to its end.
 
     Only what the operator asserted is written. The success key asserts that there was no other
-    recovery than was logged, and that every subtask was done. Beyond that, silence means "none"
-    only where the plan says that events are logged.
+    recovery than was logged. Beyond that, silence means "none" only where the plan says that
+    events are logged. Progress follows from the outcome and the events, so it is not written.
     """
     outcome = outcome_for(episode, pressed)
     path = "HUMAN_ASSIST" if outcome == "OPERATOR_ASSIST" else logged_path(episode)
     watched = plan.eventsLogged and seconds is not None
-    task = task_of(plan, episode.taskId)
-    fields: dict[str, Any] = {"outcome": outcome, "durationS": seconds}
+    fields: dict[str, Any] = {"outcome": outcome}
+    if episode.durationS is None:  # A time that was entered by hand in the meantime stands.
+        fields["durationS"] = seconds
     if path != "NONE" or outcome == "SUCCESS" or watched:
         fields["recoveryPath"] = path
     if watched and outcome != "OPERATOR_ASSIST":
         fields["events"] = episode.events or ()
-    done = count_of(episode, "SUBTASK_DONE")
-    if task and task.subtasks and (done or watched or outcome == "SUCCESS"):
-        fields["subtasksDone"] = len(task.subtasks) if outcome == "SUCCESS" else done
-    # What someone has entered by hand in the meantime stands.
-    entered = vars(episode).keys() & {"durationS", "subtasksDone"}
-    return edits_to(episode, {name: fields[name] for name in fields if name not in entered})
+    return edits_to(episode, fields)
 
 
 def open_mistake(episode: Episode) -> int | None:

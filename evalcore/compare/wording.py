@@ -16,7 +16,7 @@ _STATES = {
     "DECIDED": N_("Decided, you may stop"),
     "UNDECIDED": N_("Undecided"),
     "WITHHELD": N_("Withheld until the raters agree"),
-    "KEY_NEEDED": N_("Only the key's holder can ask"),
+    "KEY_NEEDED": N_("Hidden while blind"),
     "VOID": N_("Not watched"),
 }
 _METHODS = {
@@ -132,6 +132,11 @@ def watch_title(reading: Reading) -> str:
 def watch_detail(reading: Reading) -> str:
     """What goes with the state of the watched comparison. While blind it names nobody."""
     watch = reading.watch
+    if reading.state == "KEY_NEEDED":
+        return _(
+            "The key's holder can ask whether the run may stop early, on Results or with "
+            "“compare --key”."
+        )
     if watch is None:
         return _(reading.terms.obstacle or "")
     if watch.winner:

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from evalcore.cell.schedule import is_blind
 from evalcore.errors import RefusedError
 from evalcore.i18n import _
 from evalcore.record import Episode, Record
@@ -12,7 +13,7 @@ from evalcore.record.validation import quoted
 POLICIES: Path = ("policies",)
 TASKS: Path = ("plan", "tasks")
 SPECS: Path = ("plan", "safetySpecs")
-_REFERENCES = {POLICIES: "policyId", TASKS: "taskId"}
+REFERENCES = {POLICIES: "policyId", TASKS: "taskId"}
 
 
 def _items(record: Record, where: Path) -> tuple[Any, ...]:
@@ -28,23 +29,25 @@ def _refuse_taken(record: Record, where: Path, name: str) -> None:
 
 
 def _refuse_while_blind(record: Record, where: Path) -> None:
-    if where == POLICIES and record.blind and not record.blind.secret:
+    if where == POLICIES and is_blind(record):
         raise RefusedError(_("The key is for these policies. Unblind before you change the list."))
 
 
-def _relies_on_only_item(episode: Episode, field: str) -> bool:
-    return not getattr(episode, field) and not (field == "policyId" and episode.blindCode)
+def unnamed(record: Record, where: Path) -> list[Episode]:
+    """The episodes that name no item of a list, and so count for its only one."""
+    field = REFERENCES.get(where)
+    silent = (episode for episode in record.episodes if field and not getattr(episode, field))
+    return [episode for episode in silent if not (where == POLICIES and episode.blindCode)]
 
 
 def adding(record: Record, where: Path, name: str) -> dict[Path, Any]:
     """Add an item. Episodes that left out the only policy or task now have to name it."""
     _refuse_taken(record, where, name)
     _refuse_while_blind(record, where)
-    items, field = _items(record, where), _REFERENCES.get(where)
+    items, field = _items(record, where), REFERENCES.get(where)
     edits: dict[Path, Any] = {(*where, len(items)): {"id": name}}
     if field and len(items) == 1:
-        silent = (e for e in record.episodes if _relies_on_only_item(e, field))
-        edits |= {("episodes", episode.id, field): items[0].id for episode in silent}
+        edits |= {("episodes", e.id, field): items[0].id for e in unnamed(record, where)}
     return edits
 
 
@@ -59,7 +62,7 @@ def renaming(record: Record, where: Path, at: int, name: str) -> dict[Path, Any]
         return [name if item == old else item for item in ids]
 
     edits: dict[Path, Any] = {(*where, at, "id"): name}
-    if field := _REFERENCES.get(where):
+    if field := REFERENCES.get(where):
         users = (e for e in record.episodes if getattr(e, field) == old)
         edits |= {("episodes", episode.id, field): name for episode in users}
     if where == POLICIES and record.plan.analysis:
@@ -87,7 +90,7 @@ def removing(record: Record, where: Path, at: int) -> dict[Path, Any]:
     """Remove an item that no episode refers to."""
     _refuse_while_blind(record, where)
     items = _items(record, where)
-    name, field = items[at].id, _REFERENCES.get(where)
+    name, field = items[at].id, REFERENCES.get(where)
     if field and any(getattr(episode, field) == name for episode in record.episodes):
         raise RefusedError(_("%(name)s has episodes, so it stays.", name=quoted(name)))
     return {where: [*items[:at], *items[at + 1 :]] or None}

@@ -156,7 +156,7 @@ class Ledger:
             self._refuse_rewriting(staged, kind)
         if self._is_amendment(kind, changes):
             if not why:
-                raise self._reason_needed(changes)
+                raise self._reason_needed(changes, episodes)
             kind = "AMEND" if kind == "EDIT" else kind
         digests = {episode.id: self._digest(episode) for episode in episodes}
         operation = self._next(stamp, kind=kind, why=why, changes=changes, digests=digests)
@@ -297,13 +297,19 @@ class Ledger:
             return False
         return bool(self.timeline.seal or (self.timeline.lock and any(map(amends, changes))))
 
-    def _reason_needed(self, changes: list[Change]) -> ReasonNeededError:
+    def _reason_needed(self, changes: list[Change], added: Sequence[Episode]) -> ReasonNeededError:
+        pending = Operation.trusted(
+            kind="AMEND",
+            changes=sorted(changes, key=amends, reverse=True),
+            digests={episode.id: "" for episode in added},
+        )
         if self.timeline.seal:
-            return ReasonNeededError(_("This record is sealed. Say why it must change."))
+            message = _("This record is sealed. Say why it must change.")
+            return ReasonNeededError(message, pending=pending)
         # An import can change the method without the user having touched it, so say where.
         places = [pointer(change.path) for change in changes if changes_method(change)][:5]
         message = _("The plan is locked, so this is an amendment. Say why.")
-        return ReasonNeededError("\n".join([message, *places]))
+        return ReasonNeededError(message, places, pending)
 
     def _land(self, entry: Entry, staged: _Staged) -> None:
         touched = self._place(staged.episodes | {episode.id: episode for episode in entry.episodes})

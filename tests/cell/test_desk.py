@@ -3,9 +3,11 @@ import random
 import pytest
 
 from cell.days import STAMP, Operator, locked, planned
+from evalcore.capability.progress import progress_of
 from evalcore.cell.desk import EVENTS, VERDICTS
 from evalcore.cell.progress import Progress
 from evalcore.checks.assessment import Assessment
+from evalcore.history.entry import consistent_edits
 from evalcore.history.ledger import Ledger
 
 
@@ -70,19 +72,43 @@ def test_mistakes_are_timed_and_confirmed_afterwards_with_no_reason_asked():
     assert [(e.atS, e.recovered) for e in episode.events] == [(5, True), (10, False), (15, None)]
 
 
+def progress(operator):
+    record = operator.ledger.record
+    return progress_of(record.episodes[0], Assessment(record).group_at[0], 2, record.plan)
+
+
 @pytest.mark.parametrize(
     ("presses", "logged", "done"),
     [
-        ("success", False, 2),
+        ("success", False, 1),
         ("failure", False, None),
         ("failure", True, 0),
-        ("subtask failure", False, 1),
-        ("subtask subtask subtask failure", False, 2),
+        ("subtask failure", False, 0.5),
+        ("subtask subtask subtask failure", False, 1),
     ],
 )
 def test_subtasks_done_is_known_only_where_it_was_asserted(presses, logged, done):
     operator = at_desk(["grasp", "place"], eventsLogged=logged)
-    assert operator.press("start", *presses.split()).subtasksDone == done
+    operator.press("start", *presses.split())
+    assert progress(operator) == done
+
+
+@pytest.mark.parametrize("logged", [False, True])
+@pytest.mark.parametrize("events", [[], ["subtask"]])
+@pytest.mark.parametrize(("wrong", "right"), [("success", "failure"), ("failure", "success")])
+def test_a_corrected_verdict_gives_the_progress_of_the_right_key(wrong, right, events, logged):
+    corrected, direct = (at_desk(["grasp", "place"], eventsLogged=logged) for _ in range(2))
+    direct.press("start", *events, right)
+    episode = corrected.press("start", *events, wrong)
+    edits = consistent_edits(episode, {"outcome": right.upper()}, STAMP)
+    corrected.ledger.commit(edits, STAMP, why="Wrong key")
+    assert progress(corrected) == progress(direct)
+
+
+def test_a_late_success_has_unknown_progress():
+    operator = at_desk(["grasp", "place"], eventsLogged=True)
+    operator.press("start", "success", after=61)
+    assert progress(operator) is None
 
 
 def test_a_late_success_is_kept_as_pressed_and_does_not_count():

@@ -7,6 +7,7 @@ from evalcore.checks.assessment import Assessment
 from evalcore.figures.summary import summary_of
 from evalcore.history import editing
 from evalcore.history.journal import entry_row, record_row, replay
+from evalcore.history.section import changes_text
 from evalcore.history.verify import outside_edits, seal
 from evalcore.writers.formats import json_bytes
 from evalcore.writers.summary import summary_json, summary_markdown
@@ -116,6 +117,14 @@ def test_an_amendment_that_moves_the_headline_stands_beside_it():
     text = summary_markdown(summary_of(Assessment(ledger.record)))
     assert "Success as first recorded: 3/5 (60%). Moved by amendment: “It was in time”" in text
     assert "Trial 5 › Outcome: Timed out → Success" in text
+
+
+def test_the_call_for_a_reason_leads_with_what_is_amended():
+    ledger = locked(case()["episodes"])
+    with pytest.raises(ReasonNeededError) as raised:
+        ledger.commit({("episodes", "e5", "notes"): "Seen again", OUTCOME: "SUCCESS"}, STAMP)
+    first, _notes = changes_text(raised.value.pending, Assessment(ledger.record))
+    assert first.endswith("Outcome: Timed out → Success")
 
 
 def test_a_second_policy_does_not_orphan_the_episodes_of_the_only_one():

@@ -35,8 +35,7 @@ async def correct_time(app: App, event: Event) -> None:
 
 @action
 async def time_out(app: App, event: Event) -> None:
-    fields = {"outcome": "TIMEOUT", "subtasksDone": None}  # The success had stood for them all.
-    edits = consistent_edits(_episode(app, event), fields, app.stamp())
+    edits = consistent_edits(_episode(app, event), {"outcome": "TIMEOUT"}, app.stamp())
     await app.commit(edits, why=_("The success came after the time limit."))
 
 

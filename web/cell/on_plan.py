@@ -7,7 +7,7 @@ from js import browser
 from pyodide.ffi import JsException
 
 from evalcore.cell import milestones
-from evalcore.cell.key import SECRET_BYTES, Key, checked, new_key, read_key
+from evalcore.cell.key import SECRET_BYTES, Key, checked, commitment, key_name, new_key, read_key
 from evalcore.cell.schedule import is_blind, obstacle, policy_ids, size
 from evalcore.cell.sheets import key_csv, schedule_words
 from evalcore.errors import InputError
@@ -43,6 +43,7 @@ def view(app: App) -> dict[str, Any]:
         "size": size(record),
         "schedule_words": schedule_words(record),
         "blind": is_blind(record),
+        "key_name": key_name,
         "unnamed": any(g.facts.marks.blind and g.policy not in policies for g in groups),
         "scenes": paged(
             app, scenes if record.run.subject == "ROBOT" else [], _PHOTOS_SHOWN, "photos"
@@ -59,13 +60,18 @@ def _seed() -> int:
     return secrets.randbelow(milestones.SEEDS)
 
 
-def _lock(app: App, schedule: Schedule | None, key: Key | None = None) -> None:
-    milestones.lock(app.ledger, app.stamp(), schedule, _seed(), key)
+def _lock(app: App, form: Form, key: Key | None = None) -> None:
+    app.sign(form["by"])
+    milestones.lock(app.ledger, app.stamp(), _chosen(form), _seed(), key)
     app.focus = ["fingerprint"]
 
 
+def _key_stem(app: App, key: Key) -> str:
+    return f"{file_stem(app.record)}-{key_name(commitment(key))}"
+
+
 def _download_sheet(app: App, key: Key) -> None:
-    host.download(f"{file_stem(app.record)}-key.csv", key_csv(key))
+    host.download(f"{_key_stem(app, key)}.csv", key_csv(key))
 
 
 async def _opened(event: Event) -> Key:
@@ -80,18 +86,18 @@ async def lock(app: App, event: Event) -> None:
     if schedule and schedule.blinding:
         await app.commit(milestones.scheduling(app.record, schedule, _seed()))
         key = new_key(app.record, secrets.token_bytes(SECRET_BYTES))
-        host.download(f"{file_stem(app.record)}-key.json", json_bytes(key))
+        host.download(f"{_key_stem(app, key)}.json", json_bytes(key))
         _download_sheet(app, key)
         app.focus = ["reopen-key"]
     else:
         text = _("From then on, a change to the plan or to a result needs a reason.")
         await app.ask(_("Lock the plan"), text, buttons={"ok": _("Lock")})
-        _lock(app, schedule)
+        _lock(app, event.form)
 
 
 @action
 async def lock_with_key(app: App, event: Event) -> None:
-    _lock(app, _chosen(event.form), await _opened(event))
+    _lock(app, event.form, await _opened(event))
 
 
 @action
@@ -106,13 +112,9 @@ async def renew_sheet(app: App, event: Event) -> None:
 
 @action
 async def unblind(app: App, event: Event) -> None:
-    key = milestones.opened_key(app.record)
-    if key is None:
-        key = checked(app.record, await _opened(event))
-        text = _(
-            "Every trial will show its policy, also those still to run. This cannot be undone."
-        )
-        await app.ask(_("Unblind"), text, buttons={"ok": _("Unblind")})
+    key = milestones.opened_key(app.record) or checked(app.record, await _opened(event))
+    text = _("Every trial will show its policy, also those still to run. This cannot be undone.")
+    await app.ask_to_sign(_("Unblind"), text, _("Unblind"))
     count = milestones.unblind(app.ledger, app.stamp(), key)
     app.notify(_("Episodes unblinded: %(count)s", count=count))
 

@@ -9,11 +9,12 @@ from evalcore.checks.facts import facts_of
 from evalcore.figures.summary import summary_of
 from evalcore.history import editing
 from evalcore.history.entry import consistent
+from evalcore.history.naming import respelled
 from evalcore.i18n import _, gettext
 from evalcore.record import Episode
 from evalcore.record.operation import Path
 from evalcore.record.vocabulary import OUTCOMES, word
-from web import forms, host
+from web import forms, host, listing
 from web.app import App
 from web.choices import suggestions
 from web.events import Event, Form, action
@@ -48,6 +49,7 @@ def view(app: App) -> dict[str, Any]:
         "record": record,
         "robot": record.run.subject == "ROBOT",
         "place": place,
+        "pending": app.draft.state.setdefault("form", host.new_id("form")),
         "task": task,
         "limits": app.assessment.basis.limits[task.id if task else None],
         "offered": suggestions(record, place["taskId"]),
@@ -58,12 +60,12 @@ def view(app: App) -> dict[str, Any]:
 
 @action
 def choose_task(app: App, event: Event) -> None:
-    app.draft.state["quick"] = {"taskId": event.form["taskId"]}
+    app.draft.state["quick"] = respelled(app.record, {"taskId": event.form["taskId"]})
 
 
 def _episode(app: App, form: Form) -> Episode:
     blank = Episode(id=host.new_id("t"))
-    fields = forms.values(form, Episode, _TYPED) | {
+    fields = respelled(app.record, forms.values(form, Episode, _TYPED)) | {
         "violatedSafetySpecIds": form.all("violatedSafetySpecIds") or None,
         "evidence": [{"uri": form["evidence"]}] if form["evidence"] else None,
         "operator": app.operator or None,
@@ -72,14 +74,14 @@ def _episode(app: App, form: Form) -> Episode:
     return labelled(Episode, {"id": blank.id, **consistent(blank, fields)})
 
 
-def _new_names(app: App, episode: Episode) -> dict[Path, Any]:
+async def _new_names(app: App, episode: Episode) -> dict[Path, Any]:
     """Without a locked plan, naming a policy or a task is enough to add it."""
-    record, basis = app.record, app.assessment.basis
+    basis = app.assessment.basis
     edits: dict[Path, Any] = {}
     if episode.policyId and episode.policyId not in basis.policies:
-        edits |= editing.adding(record, editing.POLICIES, episode.policyId)
+        edits |= await listing.adding(app, editing.POLICIES, episode.policyId)
     if episode.taskId and episode.taskId not in basis.limits:
-        edits |= editing.adding(record, editing.TASKS, episode.taskId)
+        edits |= await listing.adding(app, editing.TASKS, episode.taskId)
     return edits
 
 
@@ -92,7 +94,7 @@ async def add(app: App, event: Event) -> None:
     ]:
         title = _("This entry contradicts the plan")
         await app.ask(title, " ".join(errors), buttons={"ok": _("Record it anyway")})
-    edits = _new_names(app, episode) | {("episodes", episode.id): episode}
+    edits = await _new_names(app, episode) | {("episodes", episode.id): episode}
     await app.commit(edits, kind="RECORD")
     app.draft.state.pop("quick", None)
     # Emptied before the write is awaited, so that a second Enter finds nothing to submit.

@@ -67,7 +67,7 @@ async def erase(app: App, event: Event) -> None:
     await app.ask(question, _warning(app.shelf.metas), buttons={"ok": _("Erase")}, danger=True)
     await app.shelf.delete(*(meta["id"] for meta in app.shelf.metas))
     await app.go("records", "")
-    app.operator = ""
+    app.operator = app.last_signer = ""
     app.state.clear()
     if not app.shelf.refused:
         await browser.storage.erase()

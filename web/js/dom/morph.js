@@ -2,6 +2,7 @@
 import { Idiomorph } from "idiomorph";
 import { keepFocusNear } from "./focus.js";
 import { TYPING, root } from "./parts.js";
+import { setAside, takeUp } from "./pending.js";
 import { postpone } from "./presses.js";
 
 const preset = (node) =>
@@ -16,6 +17,7 @@ export function morph(html, moved) {
   const usersOwn = new WeakSet();
   const around = [];
   for (let node = document.activeElement; root().contains(node); node = node.parentElement) around.push(node);
+  if (moved) setAside();
   Idiomorph.morph(root(), html, {
     morphStyle: "innerHTML",
     callbacks: {
@@ -36,6 +38,7 @@ export function morph(html, moved) {
       },
     },
   });
+  if (moved) takeUp();
   if (around.length) keepFocusNear(around);
 }
 
