@@ -117,7 +117,7 @@ def test_with_codes_the_keys_holder_asks_and_the_key_is_not_kept(app, python):
     expect(app.get_by_role("dialog")).to_contain_text("Decided, you may stop")
     expect(app.get_by_role("dialog")).not_to_contain_text("new")
     press(app, "Close")
-    expect(app.locator("#comparison")).to_contain_text("Only the key's holder can ask")
+    expect(app.locator("#comparison")).to_contain_text("The key's holder can ask")
     rows = (
         "from js import browser\nfrom web.main import app\nawait browser.storage.rows(app.draft.id)"
     )

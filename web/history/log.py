@@ -51,7 +51,7 @@ async def adopt(app: App, event: Event) -> None:
 @action
 async def seal(app: App, event: Event) -> None:
     text = _("This closes the record. Any later change needs a reason and shows as after the seal.")
-    await app.ask(_("Seal the record?"), text, buttons={"ok": _("Seal")})
+    await app.ask_to_sign(_("Seal the record?"), text, _("Seal"))
     verify.seal(app.ledger, app.stamp())
     app.notify(_("Sealed. Write the fingerprint down somewhere else."))
 

@@ -27,8 +27,7 @@ def view(app: App, episode: Episode) -> dict[str, Any] | None:
 @action
 async def settle(app: App, event: Event) -> None:
     form = event.form
-    if form["by"]:
-        await app.set_operator(form["by"])
+    app.sign(form["by"])
     labels.settle(app.ledger, app.route.get("id"), form["outcome"], form["reason"], app.stamp())
     browser.dom.reset(event.element)
     app.notify(_("Settled."))
