@@ -116,7 +116,8 @@ def _label(label: _Label, meanings: Meanings, level: str) -> Json:
 def _implied(label: _Label, level: str) -> Json:
     """What Avala's outcome says besides success."""
     if label.outcome == "mistake_and_recovery" and level in _UNAIDED:
-        return {"events": [{"kind": "MISTAKE", "recovered": True, "label": label.recovery_type}]}
+        mistake = {"kind": "MISTAKE", "recovered": True, "label": label.recovery_type}
+        return {"events": [mistake], "eventKinds": ["MISTAKE"]}
     if label.outcome == "unsafe":
         return {"safety": "VIOLATION_OBSERVED"}
     return {}
