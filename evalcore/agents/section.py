@@ -146,7 +146,7 @@ def controls_table(harness: AgentPlan) -> Table:
 
 def attempt_name(assessment: Assessment, episode: Episode) -> str:
     """An attempt by its number, which the page shows, and its id, which the command takes."""
-    trial = _("Trial %(number)s", number=assessment.links.by_id[episode.id] + 1)
+    trial = assessment.numbers.title(assessment.links.by_id[episode.id])
     return f"{trial} ({episode.id})"
 
 

@@ -129,10 +129,11 @@ def has_failure_modes(summary: Summary) -> bool:
     return any(mode != UNCLASSIFIED for some in modes for mode in some)
 
 
-def _examples(measure: Measure) -> Cell:
+def _examples(summary: Summary, measure: Measure) -> Cell:
     some = measure.counted[:EXAMPLES]
     ids = [episode.id for _at, episode, _group in some]
-    return Cell(", ".join(f"#{at + 1}" for at, _episode, _group in some), {"id": ids})
+    names = (summary.assessment.numbers.label(at, "#%(number)s") for at, _episode, _group in some)
+    return Cell(", ".join(names), {"id": ids})
 
 
 def failure_table(summary: Summary) -> Table:
@@ -150,7 +151,8 @@ def failure_table(summary: Summary) -> Table:
     note = _("Shares of the attempts that did not succeed. A mode is a label, not a diagnosis.")
     table = _table(_("Failure modes"), [*[_("Policy")] * several, _("Failure mode")], entries, note)
     rows = [
-        [*row, _examples(entry.measure)] for row, entry in zip(table.rows, entries, strict=True)
+        [*row, _examples(summary, entry.measure)]
+        for row, entry in zip(table.rows, entries, strict=True)
     ]
     return Table(table.title, [*table.headers, _("Examples")], rows, note, table.labels)
 

@@ -15,6 +15,8 @@ _DIGITS = "2345679"
 _EITHER = _LETTERS + _DIGITS
 ALIAS = (_LETTERS, _DIGITS, _LETTERS)
 CODE = (*ALIAS, "-", _EITHER, _EITHER, _EITHER)
+SHAPE = f"[{_LETTERS}][{_DIGITS}][{_LETTERS}](?:[-_ ]?[{_EITHER}]{{3}})?"
+"""A pattern for an alias or a code as people write it."""
 
 
 class Codes:

@@ -14,6 +14,7 @@ from evalcore.checks.episode_rules import Hit, hits
 from evalcore.checks.facts import Facts, facts_of
 from evalcore.checks.findings import SEVERITIES, Finding, Status, status_of
 from evalcore.checks.links import Links
+from evalcore.checks.numbering import Numbering
 from evalcore.checks.references import reference_hits
 from evalcore.errors import RefusedError
 from evalcore.history.timeline import Timeline
@@ -44,6 +45,7 @@ class Assessment:
     def __init__(self, record: Record, *, as_amended: bool = False) -> None:
         self.record = record
         self.timeline = Timeline(record.history)
+        self.numbers = Numbering(record)
         self._as_amended = as_amended
         self._cached: dict[Hashable, Any] = {}
         self._kept: dict[Hashable, Any] = {}
@@ -54,13 +56,15 @@ class Assessment:
         before, amendments = self.record, len(self.timeline.method_changes)
         self.record = record
         self.timeline.advance(record.history)
+        touched = None if touched is None else sorted(touched)
+        self.numbers.update(record, touched)
         self._cached.clear()
         replanned = record.plan is not before.plan or record.policies is not before.policies
         amended = amendments != len(self.timeline.method_changes)
         if touched is None or amended or (replanned and Basis.of(record) != self.basis):
             self._judge_all()
         else:
-            self._judge_some(sorted(touched))
+            self._judge_some(touched)
 
     @property
     def findings(self) -> list[Finding]:

@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from evalcore.checks.assessment import Assessment
 from evalcore.cli.folders import Folder
 from evalcore.errors import InputError
 from evalcore.evidence.files import same_ending, steps_of
 from evalcore.evidence.matching import position_of
-from evalcore.history.ledger import Ledger
 from evalcore.i18n import _
 from evalcore.record.validation import quoted
 
@@ -22,7 +22,7 @@ def add_pair_option(parser: ArgumentParser) -> None:
     )
 
 
-def chosen_pairs(args: Namespace, ledger: Ledger, folder: Folder) -> dict[str, int | None]:
+def chosen_pairs(args: Namespace, assessment: Assessment, folder: Folder) -> dict[str, int | None]:
     """The position of each paired file's episode, by the file's path in the folder."""
     chosen = {}
     paths = {file.path: steps_of(file.path) for file in folder.files} if args.pair else {}
@@ -34,5 +34,5 @@ def chosen_pairs(args: Namespace, ledger: Ledger, folder: Folder) -> dict[str, i
             raise InputError(
                 _("--pair %(pair)s must name exactly one of the files.", pair=quoted(pair))
             )
-        chosen[fitting[0]] = position_of(episode, ledger.positions) if episode else None
+        chosen[fitting[0]] = position_of(episode, assessment) if episode else None
     return chosen

@@ -141,8 +141,6 @@ def _event(event: Event) -> str:
 
 
 def _standing(episode: Episode, group: Group) -> Iterator[str]:
-    if episode.practice:
-        yield _("Practice")
     if given(episode.withdrawn):
         yield _("Withdrawn: %(reason)s", reason=episode.withdrawn)
     if group.verdict.standing == "second result":
@@ -187,7 +185,7 @@ def _row(assessment: Assessment, at: int, withheld: bool) -> list[str]:
         _lines([*filter(None, [episode.notes]), *events]),
     ]
     return [
-        "\n".join([f"#{at + 1}", *_standing(episode, group)]),
+        "\n".join([assessment.numbers.label(at, "#%(number)s"), *_standing(episode, group)]),
         episode.id,
         group.policy or "",
         group.task or "",

@@ -66,3 +66,14 @@ class Operator:
     def finish(self):
         while self.desk.phase == "ready":
             self.press("start", "success")
+
+
+def untidy_day(blinding="CODES"):
+    """Twelve blind trials and their key. The second has a practice, a rig error and a rerun."""
+    ledger, key = blinded(blinding, planned(tasks=["cube"], episodes=6, rerunErrors=True))
+    operator = Operator(ledger)
+    operator.press("start", "success")
+    operator.desk.practice = True
+    operator.press("start", "failure", "start", "error")
+    operator.finish()
+    return ledger, key

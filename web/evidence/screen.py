@@ -3,14 +3,14 @@
 from typing import Any
 
 from evalcore.evidence.attaching import attaching
-from evalcore.evidence.files import EvidenceFile
-from evalcore.evidence.inventory import counted
-from evalcore.evidence.matching import REASONS, position_of
+from evalcore.evidence.inventory import FAULTS
+from evalcore.evidence.matching import REASONS, Match, position_of
 from evalcore.evidence.tables import size_text, standings_tables
 from evalcore.i18n import _
 from web.app import App
 from web.events import Event, action
 from web.evidence import safety
+from web.evidence.archives import archive_of
 from web.evidence.folder import folder_of, open_one
 from web.paging import paged
 
@@ -24,34 +24,40 @@ def view(app: App) -> dict[str, Any]:
     if folder is None:
         return {"folder": None}
     matches, standings = folder.matches(app.assessment), folder.standings(app.assessment)
-    doubtful, states = [each for each in matches if each.doubtful], counted(standings)
+    doubtful = [each for each in matches if each.doubtful]
     return {
         "folder": folder,
         "size": size_text(sum(file.size for file in folder.files)),
         "size_text": size_text,
         "reasons": REASONS,
-        "ready": paged(app, [each for each in matches if each.ready], ROWS, "ready"),
+        "ready": paged(app, _ready(app), ROWS, "ready"),
         "doubtful": paged(app, doubtful, ROWS),
         "guesses": sum(bool(each.positions) for each in doubtful),
         "listed": standings_tables(standings, MOST_LISTED) if standings else [],
-        "checkable": "unread" in states or any(f.path not in folder.hashes for f in _strays(app)),
+        "faults": sum(each.state in FAULTS for each in standings),
+        "namesakes": len(_ready(app, namesakes=True)),
+        "checkable": folder.checkable(app.assessment),
+        "archive": archive_of(app),
         "safety": safety.context(app, folder),
     }
 
 
-def _strays(app: App) -> list[EvidenceFile]:
+def _ready(app: App, *, namesakes: bool = False) -> list[Match]:
+    """What can be attached. A namesake of a listed file counts as changed unless the user says."""
     folder = open_one(app)
-    return app.assessment.cached(("strays", folder), lambda: folder.inventory(app.record).strays())
+    changed = {each.file for each in folder.standings(app.assessment) if each.state == "changed"}
+    matches = folder.matches(app.assessment)
+    return [each for each in matches if each.ready and (each.file in changed) == namesakes]
 
 
 @action
 async def attach(app: App, event: Event) -> None:
     folder, ledger = open_one(app), app.ledger
-    ready = [each for each in folder.matches(app.assessment) if each.ready]
+    ready = _ready(app, namesakes="namesakes" in event.data)
     await folder.hash(app, (each.file for each in ready))
     changed = await app.commit(attaching(ledger.record, ready, folder.hashes))
     # A second copy of a file adds no entry, and would otherwise be offered for ever.
-    folder.chosen |= {each.file.path: None for each in folder.matches(app.assessment) if each.ready}
+    folder.chosen |= {each.file.path: None for each in _ready(app)}
     message = _(
         "Files attached: %(count)s of %(total)s.", count=len(ready), total=len(folder.files)
     )
@@ -60,7 +66,7 @@ async def attach(app: App, event: Event) -> None:
 
 @action
 def confirm(app: App, event: Event) -> None:
-    at = position_of(event.form["trial"], app.draft.ledger.positions, number_first=True)
+    at = position_of(event.form["trial"], app.assessment, number_first=True)
     open_one(app).chosen[event.data["path"]] = at
 
 
@@ -90,4 +96,4 @@ def preview(app: App, event: Event) -> None:
 @action
 async def check(app: App, event: Event) -> None:
     folder = open_one(app)
-    await folder.hash(app, [*folder.inventory(app.record).named(), *_strays(app)])
+    await folder.hash(app, [*folder.inventory(app.record).named(), *folder.strays(app.assessment)])

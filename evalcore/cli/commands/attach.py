@@ -1,7 +1,7 @@
 """Attach evidence: record each file's name, size and SHA-256 on its episode.
 
-Files are matched by the id or trial number in their names. For files that are not, confirm one
-with --pair: the same camera's other files are then matched by time. Nothing is copied.
+Files are matched by the code, id or trial number in their names. For files that are not,
+confirm one with --pair: the same camera's other files are then matched by time. Nothing is copied.
 Exit 0 if every file is settled, 1 if some are doubtful and were left out.
 """
 
@@ -33,7 +33,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     ledger, folder = Ledger(open_record(args.file, args)), Folder(*args.paths)
-    matches = match(Assessment(ledger.record), folder.files, chosen_pairs(args, ledger, folder))
+    assessment = Assessment(ledger.record)
+    matches = match(assessment, folder.files, chosen_pairs(args, assessment, folder))
     if args.accept_guesses:
         matches = [each.accepted() for each in matches]
     ready = [each for each in matches if each.ready]

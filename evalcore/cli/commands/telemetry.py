@@ -41,7 +41,7 @@ def run(args: Namespace) -> int:
     assessment = Assessment(ledger.record)
     columns = {spec: column for spec, _equals, column in (s.partition("=") for s in args.signal)}
     telemetry = Telemetry(assessment, columns, args.decimal)
-    matches = match(assessment, folder.files, chosen_pairs(args, ledger, folder))
+    matches = match(assessment, folder.files, chosen_pairs(args, assessment, folder))
     for each in telemetry_among(matches):
         try:
             telemetry.add(each, folder.read(each.file))
