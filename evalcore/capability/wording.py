@@ -3,7 +3,7 @@
 from evalcore.capability.figures import Unit
 from evalcore.capability.measure import Measure
 from evalcore.i18n import _
-from evalcore.writers.wording import NOTHING, percent
+from evalcore.writers.wording import NOTHING, could_be, percent
 
 _SIGNS = {"seconds": "\u00a0s", "ratio": "×", "rate": ""}
 
@@ -36,7 +36,7 @@ def value_text(measure: Measure, unit: Unit) -> str:
     if measure.value is not None:
         return quantity(measure.value, unit)
     if measure.bounds and measure.bounds != (0, None):
-        return _("could be %(range)s", range=between(measure.bounds, unit))
+        return could_be(between(measure.bounds, unit))
     return _("unknown") if measure.unknown else NOTHING
 
 

@@ -46,7 +46,7 @@ class Timeline:
             self.lock = self.lock or operation
         elif operation.kind == "SEAL" and not self.seal:
             self.seal, self.after_seal = operation, dict(self.heads)
-        elif operation.undoes:
+        elif operation.undoes and (not self.seal or operation.undoes in self.after_seal):
             self._forget(operation.undoes)
         elif operation.kind not in ("SEAL", "UNBLIND"):
             self._note_change(operation, locked)

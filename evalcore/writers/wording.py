@@ -1,6 +1,7 @@
 """Numbers and shares as people read them."""
 
 from evalcore.figures.shares import Share
+from evalcore.history.timeline import Timeline
 from evalcore.i18n import _
 from evalcore.record import Operation
 from evalcore.stats.wilson import Interval
@@ -17,10 +18,25 @@ def number(value: float | None) -> str:
     return NOTHING if value is None else str(value).removesuffix(".0")
 
 
+def when(operation: Operation) -> str:
+    """An operation's time, to the minute."""
+    return (operation.at or "")[:16].replace("T", " ")
+
+
 def who_and_when(operation: Operation) -> str:
-    """An operation's author and time, to the minute."""
-    when = (operation.at or "")[:16].replace("T", " ")
-    return ", ".join(filter(None, (operation.by, when))) or NOTHING
+    """An operation's author and time."""
+    return ", ".join(filter(None, (operation.by, when(operation)))) or NOTHING
+
+
+def not_covered(timeline: Timeline, milestone: Operation) -> str:
+    """What stands beside the lock's or the seal's fingerprint, if anything has changed since."""
+    if milestone.kind == "SEAL":
+        count = len(timeline.after_seal)
+        text = _("Changes after the seal, which its fingerprint does not cover: %(n)s.", n=count)
+    else:
+        count = len(timeline.method_changes)
+        text = _("Later changes to the plan, which its fingerprint does not cover: %(n)s.", n=count)
+    return text if count else ""
 
 
 def percent(share: float) -> str:
@@ -39,6 +55,16 @@ def span(interval: Interval | None) -> str:
     return NOTHING if interval is None else f"{percent(interval[0])} – {percent(interval[1])}"
 
 
+def could_be(ends: str) -> str:
+    """A range that unknowns leave open.
+
+    >>> could_be("1 s – 2 s"), could_be("0.5 s – 0.5 s")
+    ('could be 1 s – 2 s', 'about 0.5 s')
+    """
+    low, _dash, high = ends.partition(" – ")
+    return _("about %(value)s", value=low) if low == high else _("could be %(range)s", range=ends)
+
+
 def fraction(share: Share) -> str:
     """The count over its denominator."""
     return f"{'?' if share.count is None else share.count}/{share.of}"
@@ -49,7 +75,7 @@ def rate(share: Share) -> str:
     if share.withheld:
         return _("withheld")
     if share.unknown:
-        return _("could be %(range)s", range=span(share.bounds))
+        return could_be(span(share.bounds))
     return NOTHING if share.value is None else percent(share.value)
 
 
@@ -59,7 +85,9 @@ def brief(share: Share) -> str:
     >>> brief(Share(3, 5)), brief(Share(3, 5, unknown=1))
     ('3/5 (60%)', '3/5 (could be 60% – 80%)')
     """
-    return f"{fraction(share)} ({rate(share)})" if share.of else fraction(share)
+    if share.of:
+        return f"{fraction(share)} ({rate(share)})"
+    return rate(share) if share.withheld else fraction(share)
 
 
 def in_quotes(name: str) -> str:
