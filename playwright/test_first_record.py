@@ -166,7 +166,7 @@ def test_many_episodes_are_edited_at_once_and_undone_at_once(app):
     for number in (1, 3):
         app.get_by_role("checkbox", name=f"Trial {number}").check()
     app.locator("#new-safety").select_option("NO_VIOLATION_OBSERVED")
-    press(app, "Apply to the ticked ones")
+    press(app, "Apply to the 2 ticked")
     expect(app.get_by_role("cell", name="No violation seen")).to_have_count(2)
     press(app, "Undo")
     expect(app.get_by_role("cell", name="No violation seen")).to_have_count(0)

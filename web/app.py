@@ -16,7 +16,7 @@ from evalcore.checks.assessment import Assessment
 from evalcore.checks.history import edited_outside
 from evalcore.errors import EvalcoreError, ReasonNeededError, RefusedError
 from evalcore.history.ledger import Edits, Ledger, Stamp
-from evalcore.history.section import changes_text
+from evalcore.history.wording import changes_text
 from evalcore.i18n import _, language
 from evalcore.record import Operation, Record
 from web import dialogs, host, navigation, rendering, waiting

@@ -8,13 +8,11 @@ from evalcore.figures.amended import moved_figures
 from evalcore.figures.summary import Summary
 from evalcore.history.canonical import fingerprint
 from evalcore.history.timeline import Timeline
-from evalcore.history.verify import differences
+from evalcore.history.wording import changes_text
 from evalcore.i18n import N_, _
-from evalcore.record import Change, Operation, Record
-from evalcore.record.fields import FieldFacts, fields_of, model_at
-from evalcore.record.validation import quoted
+from evalcore.record import Operation
 from evalcore.writers.tables import Cell, Table
-from evalcore.writers.wording import NOTHING, number, who_and_when
+from evalcore.writers.wording import NOTHING, who_and_when
 
 PROOF_CAVEAT = N_(
     "Anyone can rewrite a file together with its history. "
@@ -30,44 +28,6 @@ def fingerprints(timeline: Timeline) -> list[str]:
     if seal := timeline.seal:
         lines.append(_("Sealed, fingerprint %(code)s.", code=fingerprint(seal.hash)))
     return lines
-
-
-def _shown(value: Any, field: FieldFacts | None) -> str:
-    if field and isinstance(value, str) and value in field.choices:
-        return _(field.choices[value])
-    if value is None:
-        return NOTHING
-    return number(value) if isinstance(value, float) else quoted(value)
-
-
-def _change_text(change: Change, assessment: Assessment) -> str:
-    steps = [str(step + 1 if isinstance(step, int) else step) for step in change.path]
-    model = model_at(Record, change.path[:-1])
-    field = fields_of(model).get(steps[-1]) if model and steps[1:] else None
-    if field:
-        steps[-1] = _(field.label)
-    if steps[0] == "episodes" and steps[1:] and steps[1] in assessment.links.by_id:
-        steps[:2] = [_("Trial %(number)s", number=assessment.links.by_id[steps[1]] + 1)]
-    return f"{' › '.join(steps)}: {_shown(change.old, field)} → {_shown(change.new, field)}"
-
-
-def _fields(change: Change) -> Iterator[Change]:
-    """A change field by field, even where it adds a whole episode."""
-    is_new = change.old is None and isinstance(change.new, dict)
-    found = differences({} if is_new else change.old, change.new, change.path)
-    return (fine for fine in found if not (is_new and fine.path[-1] == "id"))
-
-
-def changes_text(operation: Operation, assessment: Assessment, most: int = 5) -> list[str]:
-    """An operation's first changes, each with its old and new value."""
-    changes = () if operation.kind == "START" else operation.changes
-    finest = [fine for change in changes[:most] for fine in _fields(change)] or changes[:most]
-    texts = [_change_text(change, assessment) for change in finest[:most]]
-    if more := max(len(changes), len(finest)) - len(texts):
-        texts.append(_("Further changes: %(count)s.", count=more))
-    if operation.digests:
-        texts.append(_("Episodes brought in: %(count)s.", count=len(operation.digests)))
-    return texts
 
 
 def _amendment_row(operation: Operation, assessment: Assessment) -> tuple[Cell | str, ...]:

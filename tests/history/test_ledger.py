@@ -7,8 +7,8 @@ from evalcore.checks.assessment import Assessment
 from evalcore.figures.summary import summary_of
 from evalcore.history import editing
 from evalcore.history.journal import entry_row, record_row, replay
-from evalcore.history.section import changes_text
 from evalcore.history.verify import outside_edits, seal
+from evalcore.history.wording import changes_text
 from evalcore.writers.formats import json_bytes
 from evalcore.writers.summary import summary_json, summary_markdown
 from making import STAMP, case, codes, figures, locked, record, trial

@@ -5,11 +5,11 @@ from typing import Any
 
 from evalcore.checks.history import edited_outside
 from evalcore.history import merge, verify
-from evalcore.history.section import PROOF_CAVEAT, changes_text, fingerprints
+from evalcore.history.section import PROOF_CAVEAT, fingerprints
+from evalcore.history.wording import changes_text, step_text, value_text
 from evalcore.i18n import _
 from evalcore.record import Episode
 from evalcore.record.fields import fields_of
-from evalcore.record.operation import KINDS
 from web.app import App
 from web.events import Event, action
 from web.paging import paged
@@ -28,14 +28,15 @@ def view(app: App) -> dict[str, Any]:
     return {
         "edits": edits,
         "adoptable": verify.can_be_adopted(edits),
-        "disputed": [(at + 1, record.episodes[at]) for at in disputed[:_SHOWN]],
-        "slots": [[(at + 1, record.episodes[at]) for at in sorted(rivals)] for rivals in slots],
+        "disputed": [(at, record.episodes[at]) for at in disputed[:_SHOWN]],
+        "slots": [[(at, record.episodes[at]) for at in sorted(rivals)] for rivals in slots],
         "fields": fields_of(Episode),
         "fingerprints": fingerprints(assessment.timeline),
         "caveat": PROOF_CAVEAT,
         "page": page,
         "operations": [record.history[at] for _place, at in page.items],
-        "kinds": KINDS,
+        "step_text": step_text,
+        "value_text": value_text,
         "changes_text": changes_text,
     }
 

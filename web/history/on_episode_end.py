@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from evalcore.history.section import changes_text
+from evalcore.history.wording import changes_text, step_text
 from evalcore.record import Episode, Operation
-from evalcore.record.operation import KINDS
 from web.app import App
 
 
@@ -24,5 +23,5 @@ def view(app: App, episode: Episode) -> dict[str, Any] | None:
         read, found = 0, []
     found = found + [own for operation in history[read:] if (own := _on(operation, episode.id))]
     app.draft.state["episode history"] = (episode.id, app.draft.ledger), len(history), found
-    context = {"operations": found[::-1], "kinds": KINDS, "changes_text": changes_text}
+    context = {"operations": found[::-1], "step_text": step_text, "changes_text": changes_text}
     return context if found else None

@@ -1,12 +1,15 @@
 """One episode: every field, its evidence and its events."""
 
+from bisect import bisect_left, bisect_right
 from typing import Any
+from urllib.parse import parse_qs
 
 from js import browser
 
 from evalcore.checks.episode_rules import hits
 from evalcore.errors import RefusedError
 from evalcore.history.entry import consistent_edits
+from evalcore.history.wording import value_text
 from evalcore.i18n import _
 from evalcore.record import Episode, Evidence
 from evalcore.record import Event as Happening
@@ -16,7 +19,7 @@ from web import forms
 from web.app import App
 from web.choices import suggestions
 from web.events import Event, action
-from web.screens.episodes import EXCUSES, STANDINGS
+from web.screens.episodes import EXCUSES, STANDINGS, as_listed
 
 TAB = "episodes"
 
@@ -35,6 +38,24 @@ def _current(app: App) -> Episode:
     return episode
 
 
+def _neighbours(app: App, at: int) -> dict[str, Any]:
+    """Links within the list that the episode was opened from."""
+    within = app.route.get("within") or None
+    query = parse_qs(within or "", keep_blank_values=True)
+    listed = as_listed(app, query)
+
+    def link(place: int) -> str | None:
+        episode = app.record.episodes[listed[place]] if 0 <= place < len(listed) else None
+        return app.href("episode", id=episode.id, within=within) if episode else None
+
+    return {
+        "previous": link(bisect_left(listed, at) - 1),
+        "next": link(bisect_right(listed, at)),
+        "filtered": within and app.href("episodes", query),
+        "listed": len(listed),
+    }
+
+
 def view(app: App) -> dict[str, Any]:
     record, episode = app.record, _current(app)
     at = app.draft.ledger.positions[episode.id]
@@ -46,7 +67,8 @@ def view(app: App) -> dict[str, Any]:
         "record": record,
         "robot": record.run.subject == "ROBOT",
         "episode": episode,
-        "number": at + 1,
+        "name": app.assessment.numbers.title(at),
+        "value_text": value_text,
         "group": group,
         "standings": STANDINGS,
         "findings": [f for f in app.assessment.findings if any(at in some for some in f.groups)],
@@ -55,8 +77,7 @@ def view(app: App) -> dict[str, Any]:
         "excuses": {
             k: v for k, v in EXCUSES.items() if k in open_gaps | group.facts.marks.explained
         },
-        "previous": record.episodes[at - 1].id if at else None,
-        "next": record.episodes[at + 1].id if at + 1 < len(record.episodes) else None,
+        **_neighbours(app, at),
     }
 
 

@@ -1,7 +1,8 @@
 """The table of episodes: filters, and editing many at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
+from urllib.parse import urlencode
 
 from js import browser
 from pyscript import window
@@ -9,12 +10,14 @@ from pyscript import window
 from evalcore.agents.behind import behind_label as scorecard_label
 from evalcore.capability.behind import behind_label
 from evalcore.cell.schedule import is_blind
+from evalcore.checks.method import replays_only
 from evalcore.errors import RefusedError
 from evalcore.figures.shares import SAFETY_CELLS, SHARES
-from evalcore.history.entry import consistent_edits
+from evalcore.history.bulk import BulkEdit
 from evalcore.i18n import N_, _, gettext
-from evalcore.query import FILTERS, select
+from evalcore.query import FILTERS, Query, select
 from evalcore.record import Episode, vocabulary
+from evalcore.record.fields import fields_of
 from evalcore.record.operation import Path
 from web import forms, navigation
 from web.app import App
@@ -62,6 +65,26 @@ def _selected(app: App) -> Sequence[int]:
     return app.assessment.cached(("select", repr(query)), lambda: select(app.assessment, query))
 
 
+def as_listed(app: App, query: Query) -> Sequence[int]:
+    """The positions that the table last showed for a query, whatever was edited since."""
+    kept = app.draft.state.get("listed")
+    if not kept or kept[0] != _listing(app, query):
+        kept = app.draft.state["listed"] = _listing(app, query), select(app.assessment, query)
+    positions: Sequence[int] = kept[1]
+    return positions
+
+
+def _listing(app: App, query: Query) -> tuple[Any, ...]:
+    return query, app.draft.ledger, len(app.record.episodes)
+
+
+def _ticked(app: App) -> set[str]:
+    """The ids of the ticked episodes, on any page and under any filter."""
+    ids: set[str] = app.draft.state.setdefault("ticked", set())
+    ids -= {name for name in ids if name not in app.draft.ledger.positions}
+    return ids
+
+
 def _words(app: App, name: str, value: str) -> str:
     if name == "behind":
         return behind_label(value)
@@ -102,7 +125,8 @@ def _options(app: App) -> dict[str, dict[str, str]]:
 def view(app: App) -> dict[str, Any]:
     record, query, assessment = app.record, _query(app), app.assessment
     page, options = paged(app, _selected(app), _ROWS), _options(app)
-    rows = [(at + 1, record.episodes[at], assessment.group_at[at]) for _place, at in page.items]
+    app.draft.state["listed"] = _listing(app, query), _selected(app)
+    rows = [(at, record.episodes[at], assessment.group_at[at]) for _place, at in page.items]
     in_controls = {"outcome", "text"} | {
         name
         for name in options
@@ -118,8 +142,11 @@ def view(app: App) -> dict[str, Any]:
         "record": record,
         "page": page,
         "rows": rows,
-        "has": {name for _number, episode, _group in rows for name in vars(episode)},
+        "has": {name for _at, episode, _group in rows for name in vars(episode)},
         "query": query,
+        "within": urlencode(query, doseq=True) or None,
+        "ticked": _ticked(app),
+        "replays_only": replays_only(record),
         "filters": FILTERS,
         "options": options,
         "outcomes": {group.verdict.outcome for group in assessment.groups},
@@ -143,24 +170,50 @@ async def narrow(app: App, event: Event) -> None:
 
 
 @action
+def tick(app: App, event: Event) -> None:
+    (_ticked(app).add if event.value else _ticked(app).discard)(event.data["episode"])
+
+
+@action
+def untick_all(app: App, event: Event) -> None:
+    _ticked(app).clear()
+
+
+def _episodes_in(edits: Iterable[Path]) -> int:
+    return len({path[1] for path in edits})
+
+
+async def _may_replace(app: App, bulk: BulkEdit, total: int) -> bool:
+    count, fields = _episodes_in(bulk.replacing), fields_of(Episode)
+    answer = await app.ask(
+        _("Replace recorded values?"),
+        _("Episodes that have something else recorded: %(n)s of %(total)s.", n=count, total=total),
+        points=[f"{gettext(fields[name].label)}: {n}" for name, n in bulk.lost.items()],
+        buttons={"keep": _("Leave those as they are"), "replace": _("Replace")},
+    )
+    return answer["choice"] == "replace"
+
+
+@action
 async def edit_many(app: App, event: Event) -> None:
-    form, episodes = event.form, app.record.episodes
-    ticked = [episode for name in form.all("ticked") if (episode := app.ledger.episode(name))]
-    chosen = [episodes[at] for at in _selected(app)] if form["scope"] == "all" else ticked
+    form, episodes, ticked = event.form, app.record.episodes, _ticked(app)
+    everything = form["scope"] == "all"
+    chosen = _selected(app) if everything else sorted(app.ledger.positions[n] for n in ticked)
     fields = forms.values(form, Episode, _BULK)
     reasons = {gap: form[f"explain-{gap}"] for gap in EXCUSES if form[f"explain-{gap}"]}
     if not chosen or not (fields or reasons):
         raise RefusedError(_("Tick some episodes, and choose what to set."))
-    edits: dict[Path, Any] = {}
-    stamp = app.stamp()
-    async with app.progress(_("Editing…"), at_once=len(chosen) > LARGE) as step:
-        for done, episode in enumerate(chosen):
-            explained = {"explained": (episode.explained or {}) | reasons} if reasons else {}
-            edits |= consistent_edits(episode, fields | explained, stamp)
+    bulk, large = BulkEdit(fields, reasons, app.stamp()), len(chosen) > LARGE
+    async with app.progress(_("Editing…"), at_once=large) as step:
+        for done, at in enumerate(chosen):
+            bulk.add(episodes[at])
             if done % 1000 == 0:
                 await step(done / len(chosen))
+    replace = bulk.replacing and await _may_replace(app, bulk, len(chosen))
+    async with app.progress(_("Editing…"), at_once=large) as step:
         await step(1)
-        edited = await app.commit(edits)
-    if edited:
-        app.notify(_("Episodes edited: %(count)s.", count=len(chosen)), undo=True)
+        edited = await app.commit(bulk.filling | (bulk.replacing if replace else {}))
+    count = _episodes_in(change.path for change in edited.changes) if edited else 0
+    app.notify(_("Episodes edited: %(count)s.", count=count), undo=bool(edited))
     browser.dom.reset(event.element)
+    ticked.clear()

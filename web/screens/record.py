@@ -53,7 +53,7 @@ def view(app: App) -> dict[str, Any]:
         "task": task,
         "limits": app.assessment.basis.limits[task.id if task else None],
         "offered": suggestions(record, place["taskId"]),
-        "recent": [(at + 1, record.episodes[at]) for at in recent],
+        "recent": [(app.assessment.numbers.label(at), record.episodes[at]) for at in recent],
         "policies": lambda: summary_of(app.assessment).policies,
     }
 
@@ -99,8 +99,7 @@ async def add(app: App, event: Event) -> None:
     app.draft.state.pop("quick", None)
     # Emptied before the write is awaited, so that a second Enter finds nothing to submit.
     browser.dom.reset(event.element)
-    number, outcome = len(app.record.episodes), word(OUTCOMES, episode.outcome)
-    app.notify(
-        _("Trial %(number)s recorded: %(outcome)s.", number=number, outcome=outcome), undo=True
-    )
+    trial = app.assessment.numbers.title(len(app.record.episodes) - 1)
+    outcome = word(OUTCOMES, episode.outcome)
+    app.notify(_("%(trial)s recorded: %(outcome)s.", trial=trial, outcome=outcome), undo=True)
     app.focus = ["verdict"]
