@@ -45,11 +45,11 @@ def test_an_edit_of_many_keeps_what_is_recorded_unless_told_to_replace_it(app):
     app.get_by_text("Edit many at once").click()
     cleared = app.get_by_role("cell", name="No violation seen")
     for count, answer in enumerate(
-        (lambda: app.keyboard.press("Enter"), lambda: press(app, "Replace")), 1
+        (lambda: app.keyboard.press("Enter"), lambda: press(app, "Replace them")), 1
     ):
         app.locator("#new-safety").select_option("NO_VIOLATION_OBSERVED")
         press(app, "Apply to all 2 listed")
-        expect(app.get_by_role("dialog")).to_contain_text("Violated specs: 1")
+        expect(app.get_by_role("dialog")).to_contain_text("Violated specs ×1")
         answer()
         expect(cleared).to_have_count(count)
 

@@ -27,8 +27,9 @@ class BulkEdit:
 
     def add(self, episode: Episode) -> None:
         """Work out one episode's edits."""
-        explained = {"explained": {**(episode.explained or {}), **self._reasons}}
-        fields = {**self._fields, **(explained if self._reasons else {})}
+        fields = dict(self._fields)
+        if self._reasons:
+            fields["explained"] = dict(episode.explained or {}, **self._reasons)
         edits, recorded = consistent_edits(episode, fields, self._stamp), vars(episode)
         lost = [
             str(name)

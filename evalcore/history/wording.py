@@ -99,16 +99,16 @@ def value_text(value: Any, field: FieldFacts | None = None) -> str:
         case bool():
             return _("Yes") if value else _("No")
         case str():
-            words = field and _WORDS.get(field.name, field.choices)
-            return _text(word(words or {}, value))
+            words = _WORDS.get(field.name) or field.choices if field else {}
+            return _text(word(words, value))
         case dict() if value:
             return _part(value, field.model if field else None)
         case list() | tuple() if value:
             more = [f"… ({len(value)})"] * (len(value) > _MOST_ITEMS)
             return ", ".join([*(value_text(item, field) for item in value[:_MOST_ITEMS]), *more])
-        case dict() | []:
-            return _("None")
-    return number(value)
+        case int() | float():
+            return number(value)
+    return _("None")
 
 
 def _episode_name(name: str, assessment: Assessment) -> str:

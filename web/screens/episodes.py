@@ -188,8 +188,8 @@ async def _may_replace(app: App, bulk: BulkEdit, total: int) -> bool:
     answer = await app.ask(
         _("Replace recorded values?"),
         _("Episodes that have something else recorded: %(n)s of %(total)s.", n=count, total=total),
-        points=[f"{gettext(fields[name].label)}: {n}" for name, n in bulk.lost.items()],
-        buttons={"keep": _("Leave those as they are"), "replace": _("Replace")},
+        points=[f"{gettext(fields[name].label)} ×{n}" for name, n in bulk.lost.items()],
+        buttons={"keep": _("Keep them"), "replace": _("Replace them")},
     )
     return answer["choice"] == "replace"
 

@@ -108,8 +108,8 @@ def _table(assessment: Assessment, positions: Sequence[int]) -> Table:
 
     standings = [group.verdict.standing for group in groups]
     columns = {
-        _("Trial"): [assessment.numbers.label(at) for at in positions],
         _("Id"): [episode.id for episode in episodes],
+        _("Trial"): [assessment.numbers.label(at) for at in positions],
         _("Policy"): [group.policy or "" for group in groups],
         _("Code"): worded({}, "blindCode"),
         _("Task"): [group.task or "" for group in groups],
