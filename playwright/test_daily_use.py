@@ -113,8 +113,8 @@ def test_a_half_filled_trial_waits_while_another_tab_is_visited(app):
 @pytest.mark.parametrize(
     ("answer", "tally"),
     [
-        ("Keep them apart", ["v2 · Success 2/2", "unnamed · Success 0/1"]),
-        ("Count them for it", ["v2 · Success 2/3"]),
+        ("Keep apart", ["v2 · Success 2/2", "unnamed · Success 0/1"]),
+        ("Count them", ["v2 · Success 2/3"]),
     ],
 )
 def test_the_first_name_asks_about_earlier_trials_and_has_one_spelling(app, answer, tally):
@@ -135,11 +135,11 @@ def test_the_plan_asks_before_its_only_task_takes_over_earlier_trials(app):
     record_trial(app, "Failure")
     tab(app, "Plan")
     press(app, "Add a task")
-    press(app, "Count them for it")
+    press(app, "Count them")
     press(app, "Remove task-1")
     expect(field(app, "/plan/tasks/0/id")).to_have_count(0)
     press(app, "Add a task")
-    press(app, "Keep them apart")
+    press(app, "Keep apart")
     expect(field(app, "/plan/tasks/0/id")).to_be_focused()
     expect(field(app, "/plan/tasks/1/id")).to_have_value("unnamed")
     assert exported(app)["episodes"][0]["taskId"] == "unnamed"

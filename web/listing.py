@@ -26,7 +26,7 @@ async def _apart(app: App, where: Path, only: Mapping[str, Any]) -> dict[Path, A
     answer = await app.ask(
         _("Do the earlier trials count for “%(name)s”?", name=name),
         text + " " + _("Kept apart, they get a name that you can change on the Plan screen."),
-        buttons={"apart": _("Keep them apart"), "same": _("Count them for it")},
+        buttons={"apart": _("Keep apart"), "same": _("Count them")},
     )
     return naming.keeping_apart(app.record, where, only) if answer["choice"] == "apart" else {}
 
