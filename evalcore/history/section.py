@@ -12,7 +12,7 @@ from evalcore.history.wording import changes_text
 from evalcore.i18n import N_, _
 from evalcore.record import Operation
 from evalcore.writers.tables import Cell, Table
-from evalcore.writers.wording import NOTHING, who_and_when
+from evalcore.writers.wording import NOTHING, not_covered, who_and_when
 
 PROOF_CAVEAT = N_(
     "Anyone can rewrite a file together with its history. "
@@ -27,7 +27,8 @@ def fingerprints(timeline: Timeline) -> list[str]:
         lines.append(_("Plan locked, fingerprint %(code)s.", code=fingerprint(lock.hash)))
     if seal := timeline.seal:
         lines.append(_("Sealed, fingerprint %(code)s.", code=fingerprint(seal.hash)))
-    return lines
+    steps = filter(None, (lock, seal))
+    return [f"{a} {not_covered(timeline, op)}".strip() for a, op in zip(lines, steps, strict=True)]
 
 
 def _amendment_row(operation: Operation, assessment: Assessment) -> tuple[Cell | str, ...]:
@@ -47,7 +48,8 @@ def tables(summary: Summary) -> Iterator[Table]:
     milestones = ((_("Plan locked"), timeline.lock), (_("Sealed"), timeline.seal))
     rows = [(name, fingerprint(op.hash), who_and_when(op)) for name, op in milestones if op]
     headers = (_("Step"), _("Fingerprint"), _("Who and when"))
-    yield Table(_("Fingerprints"), headers, rows, _(PROOF_CAVEAT), labels=3)
+    notes = [not_covered(timeline, op) for _name, op in milestones if op] + [_(PROOF_CAVEAT)]
+    yield Table(_("Fingerprints"), headers, rows, " ".join(filter(None, notes)), labels=3)
     amendments = [_amendment_row(operation, assessment) for operation in timeline.amendments]
     yield Table(
         _("Amendments"), (_("Who and when"), _("Reason"), _("Change")), amendments, labels=3
