@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 from selenium.webdriver.support.wait import WebDriverWait
 
-from driving import FILM, choose_file, download, exported, fill, open_record, press, tab
+from driving import FILM, choose_file, download, exported, fill, home, open_record, press, tab
 from evalcore import save
 from evalcore.cli import main
-from making import record, trial
+from making import STAMP, locked, record, trial
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -181,6 +181,55 @@ def test_a_reviewer_checks_an_archive_and_watches_its_video(app, folder, tmp_pat
     press(app, "Check every hash")
     expect(app.get_by_role("row", name="cell/e1.bin 1 Changed")).to_be_visible()
     expect(app.get_by_role("row", name="cell/e2.webm 2 Not found")).to_be_visible()
+
+
+def test_a_changed_file_comes_first_is_not_offered_and_fails_the_archive(app, folder, tmp_path):
+    for name in ("e1", "e2", "e3", "e4"):
+        (folder / f"{name}.mp4").write_text(name)
+    manifest, archive = str(tmp_path / "r.json"), tmp_path / "a.zip"
+    save(bare(4), manifest)
+    main(["attach", manifest, str(folder), "-o", manifest])
+    main(["export", manifest, "-o", str(archive)])
+    stick = folder.rename(tmp_path / "stick")
+    (stick / "e1.mp4").write_text("longer")
+    (stick / "e2.mp4").unlink()
+    choose_file(app, archive)
+    app.get_by_role("link", name="Evidence", exact=True).click()
+    open_folder(app, stick)
+    expect(app.locator("main tbody tr").first).to_have_text("cell/e1.mp4 1 Changed")
+    expect(app.locator("[data-click='evidence.screen.attach']")).to_have_count(0)
+    app.get_by_role("link", name="Archive").click()
+    expect(app.locator("#verdict")).to_have_text("This does not verify.")
+    press(app, "Check every hash")
+    expect(app.locator("#checks")).to_contain_text("Intact files: 2 of 4.")
+
+
+def test_a_second_cameras_namesakes_are_added_only_on_request(app, folder):
+    (folder / "e1.mp4").write_text("wrist")
+    open_record(app, bare(1, evidence=[{"uri": "front/e1.mp4", "sha256": "aa", "bytes": 1}]))
+    evidence_screen(app)
+    open_folder(app, folder)
+    press(app, "These are another camera's files: add them")
+    expect(app.get_by_text("Files attached: 1 of 1.")).to_be_visible()
+
+
+def test_each_archive_shows_its_own_figures_and_what_its_seal_does_not_cover(app, tmp_path):
+    ledger = locked([trial("e1"), trial("e2")])
+    ledger.commit({}, STAMP, kind="SEAL")
+    save(ledger.record, tmp_path / "sealed.zip")
+    ledger.commit({("episodes", "e1", "outcome"): "FAILURE"}, STAMP, why="It fell")
+    save(ledger.record, tmp_path / "amended.zip")
+    choose_file(app, tmp_path / "amended.zip")
+    expect(app.locator("#verdict")).to_have_text("This record was changed after it was sealed.")
+    expect(app.locator("#checks")).to_contain_text("does not cover: 1.")
+    expect(app.locator("#details")).to_contain_text("It fell")
+    for name, rate, apart in (("sealed.zip", "100%", 1), ("amended.zip", "50%", 0)):
+        choose_file(app, tmp_path / name)
+        app.get_by_role("link", name="See the results").click()
+        expect(app.locator(".headline .figure strong")).to_have_text(rate)
+        expect(app.locator("#from-archive")).to_have_count(apart)
+    home(app)
+    expect(app.locator("#drafts li")).to_have_count(2)
 
 
 def test_an_archive_whose_index_is_longer_than_one_piece_opens(app, tmp_path):

@@ -7,7 +7,7 @@ from typing import IO, Any
 from zipfile import ZipFile
 
 from evalcore.archive.packing import PAYLOAD, BagWriter
-from evalcore.archive.unpacking import FIGURES, MANIFEST, Bag
+from evalcore.archive.unpacking import EPISODES, FIGURES, MANIFEST, Bag
 from evalcore.checks.assessment import Assessment
 from evalcore.errors import InputError
 from evalcore.evidence.files import EvidenceFile
@@ -18,7 +18,7 @@ from evalcore.record.validation import parse_json, to_record
 from evalcore.writers.formats import WRITERS, file_stem, json_bytes, json_schema
 from evalcore.writers.summary import summary_json
 
-EPISODES, EVIDENCE = "episodes.csv", "evidence/"
+EVIDENCE = "evidence/"
 
 
 def figures_of(assessment: Assessment) -> dict[str, Any]:

@@ -16,14 +16,14 @@ from evalcore.archive.packing import DECLARATION, PAYLOAD
 from evalcore.errors import InputError
 from evalcore.files import refuse_large
 from evalcore.i18n import _
-from evalcore.limits import MAX_UNPACKED_BYTES
+from evalcore.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from evalcore.record.validation import quoted
 
 Fault = Literal["missing", "changed", "unlisted"]
 
 SLICE = 2**20
 """The most that is read from a file in one step."""
-MANIFEST, FIGURES = "manifest.json", "figures.json"
+MANIFEST, FIGURES, EPISODES = "manifest.json", "figures.json", "episodes.csv"
 ZIP_START = b"PK\x03\x04"
 
 _HASH_LIST = re.compile(r"(tag)?manifest-(md5|sha1|sha256|sha512)\.txt")
@@ -74,7 +74,7 @@ class Bag:
         self.hashes: dict[str, dict[str, str]] = {}
         """Of each file that could be read, by algorithm."""
         self.contents: dict[str, bytes] = {}
-        """Of the hash lists, the manifest and the figures."""
+        """Of the hash lists, the manifest, the figures and the CSV."""
         self.starts: dict[str, int] = {}
         """Where in the zip file each uncompressed file starts."""
         self._file, self._archive = file, archive
@@ -82,6 +82,8 @@ class Bag:
         self._kept = {PAYLOAD + MANIFEST, PAYLOAD + FIGURES, *(found[0] for found in self._lists)}
         for name in self._kept & entries.keys():
             refuse_large(name, entries[name].file_size)
+        if (rows := entries.get(PAYLOAD + EPISODES)) and rows.file_size <= MAX_FILE_BYTES:
+            self._kept.add(PAYLOAD + EPISODES)
 
     def steps(self) -> Iterator[int]:
         """Hash every file. Before each read it yields the place, so that a page can fetch it."""

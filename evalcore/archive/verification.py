@@ -1,26 +1,29 @@
 """Everything that a reviewer's check establishes, for the command and the page alike."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from math import isclose
 from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
-from evalcore.archive.contents import EPISODES, evidence_in, figures_of
+from evalcore.archive.contents import evidence_in, figures_of
 from evalcore.archive.packing import PAYLOAD
-from evalcore.archive.unpacking import FIGURES, Bag, Fault
+from evalcore.archive.statements import wrong_figures, wrong_rows
+from evalcore.archive.unpacking import EPISODES, FIGURES, Bag, Fault
 from evalcore.checks.assessment import Assessment
 from evalcore.errors import InputError
 from evalcore.evidence.inventory import FAULTS, Inventory, Standing, counted
 from evalcore.evidence.tables import standings_tables
 from evalcore.history.section import PROOF_CAVEAT, fingerprints
-from evalcore.history.verify import differences, outside_edits
+from evalcore.history.verify import outside_edits
+from evalcore.history.wording import changes_text
 from evalcore.i18n import N_, _
-from evalcore.record.validation import parse_json, pointer, quoted
+from evalcore.record.validation import parse_json
 from evalcore.writers.formats import WRITERS
 from evalcore.writers.tables import Table
+from evalcore.writers.wording import NOTHING, who_and_when
 
 _FAULTS: dict[Fault, str] = {
     "changed": N_("Changed"),
@@ -65,28 +68,16 @@ def _hashes(bag: Bag) -> Check:
     return _check("archive", _("Archive"), success, problems, files=len(bag.entries))
 
 
-def _differences(stated: Any, computed: Any) -> Iterator[Problem]:
-    for change in differences(stated, to_jsonable_python(computed), (FIGURES,)):
-        # The last digit of a square root or a logarithm may differ between machines.
-        numbers = isinstance(change.old, float) and isinstance(change.new, float)
-        if not (numbers and isclose(change.old, change.new, rel_tol=1e-9, abs_tol=1e-12)):
-            message = _(
-                "The archive says %(stated)s, but the record gives %(computed)s.",
-                stated=quoted(change.old),
-                computed=quoted(change.new),
-            )
-            yield Problem(pointer(change.path).lstrip("/"), message)
-
-
 def _figures(bag: Bag, assessment: Assessment) -> Check:
     try:
         stated = parse_json(bag.contents.get(PAYLOAD + FIGURES, b""))
-        problems = list(_differences(stated, figures_of(assessment)))
+        wrong = wrong_figures(stated, to_jsonable_python(figures_of(assessment)))
+        problems = [Problem(FIGURES + place, message) for place, message in wrong]
     except InputError as error:
         problems = [Problem(FIGURES, str(error))]
-    rows = sha256(WRITERS[".csv"](assessment)).hexdigest()
-    if bag.sha256(PAYLOAD + EPISODES) != rows:
-        problems.append(Problem(EPISODES, _("It is not the CSV that the record gives.")))
+    name, rows = PAYLOAD + EPISODES, WRITERS[".csv"](assessment)
+    if bag.sha256(name) != sha256(rows).hexdigest():
+        problems += (Problem(EPISODES, m) for m in wrong_rows(bag.contents.get(name, b""), rows))
     success = _("Worked out again, the figures and the CSV are the same.")
     return _check("figures", _("Figures"), success, problems)
 
@@ -97,8 +88,29 @@ def _history(assessment: Assessment) -> Check:
         return Check("history", _("History"), None, message)
     problems = [Problem(edit.pointer, edit.message) for edit in outside_edits(assessment.record)]
     success = _("The record is what its history says.")
-    written = fingerprints(assessment.timeline)
-    return _check("history", _("History"), success, problems, fingerprints=written)
+    timeline = assessment.timeline
+    facts = {
+        "fingerprints": fingerprints(timeline),
+        "planChanges": len(timeline.method_changes),
+        "afterSeal": len(timeline.after_seal),
+    }
+    return _check("history", _("History"), success, problems, **facts)
+
+
+def _uncovered(assessment: Assessment) -> list[Table]:
+    """The changes that a fingerprint which was written down says nothing of."""
+    timeline, headers = assessment.timeline, (_("Who and when"), _("Reason"), _("Change"))
+    tables = []
+    for title, operations in (
+        (_("Changed after the seal"), timeline.after_seal.values()),
+        (_("Changed in the plan after the lock"), timeline.method_changes),
+    ):
+        rows = [
+            (who_and_when(op), op.why or NOTHING, "; ".join(changes_text(op, assessment)))
+            for op in operations
+        ]
+        tables += [Table(title, headers, rows, labels=3)] if rows else []
+    return tables
 
 
 def _evidence(standings: Sequence[Standing] | None) -> Check:
@@ -106,8 +118,11 @@ def _evidence(standings: Sequence[Standing] | None) -> Check:
         return Check("evidence", _("Evidence"), None, _("No evidence folder was given."))
     counts = counted(standings)
     intact = counts.get("intact", 0) + counts.get("renamed", 0)
-    holds = False if any(state in counts for state in FAULTS) else (intact > 0 or None)
+    done = intact > 0 and "unread" not in counts
+    holds = False if any(state in counts for state in FAULTS) else (done or None)
     message = _("Intact files: %(count)s of %(total)s.", count=intact, total=len(standings))
+    if "unread" in counts:
+        message += " " + _("Not yet checked: %(count)s.", count=counts["unread"])
     files = [standing.to_json() for standing in standings if standing.state != "intact"]
     return Check(
         "evidence", _("Evidence"), holds, message, facts={"counts": counts, "files": files}
@@ -137,12 +152,31 @@ class Verification:
         self.standings = standings
         self.checks = [_hashes(bag), _figures(bag, assessment)] if bag else []
         self.checks += [_history(assessment), _evidence(standings)]
-        self.holds = all(check.holds is not False for check in self.checks)
+        self.uncovered = _uncovered(assessment)
+        """Changes made in evalcore since a fingerprint. They verify, but are no all-clear."""
+        self._after_seal = bool(assessment.timeline.after_seal)
+
+    def with_evidence(self, standings: Sequence[Standing]) -> "Verification":
+        """The same checks, with the evidence as it stands in some folder."""
+        result = copy(self)
+        result.standings, result.checks = standings, [*self.checks[:-1], _evidence(standings)]
+        return result
+
+    @property
+    def holds(self) -> bool:
+        """Whether no check fails."""
+        return all(check.holds is not False for check in self.checks)
 
     @property
     def verdict(self) -> str:
         """The result in a sentence."""
-        return _("Nothing was found changed.") if self.holds else _("This does not verify.")
+        if not self.holds:
+            return _("This does not verify.")
+        if self._after_seal:
+            return _("This record was changed after it was sealed.")
+        if self.uncovered:
+            return _("The plan was changed after it was locked.")
+        return _("Nothing was found changed.")
 
     @property
     def proof(self) -> list[str]:
@@ -151,9 +185,10 @@ class Verification:
         return [*written, _(PROOF_CAVEAT)]
 
     def details(self, most: int | None = None) -> list[Table]:
-        """The tables of what does not hold, with at most so many rows each."""
+        """The tables of what has changed, with at most so many rows each."""
         headers = [_("Where"), _("Problem")]
         tables = [Table(c.title, headers, c.problems[:most], labels=2) for c in self.checks]
+        tables += (replace(table, rows=table.rows[:most]) for table in self.uncovered)
         tables += standings_tables(self.standings or (), most)
         return [table for table in tables if table.rows]
 

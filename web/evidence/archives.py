@@ -16,8 +16,8 @@ from evalcore.record import Record
 from web.app import App
 from web.events import Event, action
 from web.evidence.blobs import PIECE, Window, piece
-from web.evidence.folder import Folder, replace_folder
-from web.history.joining import open_record
+from web.evidence.folder import Folder, folder_of, replace_folder
+from web.history.joining import open_archived
 
 NEEDS_RECORD = False
 MOST_LISTED = 200
@@ -35,17 +35,28 @@ class Opened:
     draft: str = ""
     """The draft that it was opened as."""
 
-    @property
-    def result(self) -> Verification:
-        """The result in the current language."""
-        return self.result_in(language.get())
+
+def archive_of(app: App) -> Opened | None:
+    """The archive that was checked, for as long as the open record is the one in it."""
+    opened: Opened | None = app.state.get("archive")
+    if opened is None or opened.draft != app.route.draft:
+        return None
+    changed = app.has_draft and len(app.record.history) != len(opened.record.history)
+    return None if changed else opened
 
 
 def view(app: App) -> dict[str, Any]:
-    opened: Opened | None = app.state.get("archive")
-    if opened is None or opened.draft != app.route.draft:
+    if (opened := archive_of(app)) is None:
         return {"opened": None}
-    return {"opened": opened, "details": opened.result.details(MOST_LISTED)}
+    result, folder = opened.result_in(language.get()), folder_of(app) if app.has_draft else None
+    if folder:
+        result = result.with_evidence(folder.standings(app.assessment))
+    return {
+        "opened": opened,
+        "result": result,
+        "details": result.details(MOST_LISTED),
+        "checkable": folder and folder.checkable(app.assessment),
+    }
 
 
 async def _indexed(window: Window, name: str) -> Bag | None:
@@ -97,7 +108,7 @@ async def open_archive(app: App, file: Any) -> bool:
 
 
 async def _open(app: App, opened: Opened) -> None:
-    await open_record(app, opened.record)
+    await open_archived(app, opened.record, opened.name)
     opened.draft = app.route.draft
     if opened.folder:
         replace_folder(app, opened.folder)

@@ -56,6 +56,16 @@ class Folder:
         key = ("standings", self, len(self.hashes))
         return assessment.cached(key, lambda: self.inventory(assessment.record).standings())
 
+    def strays(self, assessment: Assessment) -> list[EvidenceFile]:
+        """The files that could be listed ones under another name."""
+        key = ("strays", self)
+        return assessment.cached(key, lambda: self.inventory(assessment.record).strays())
+
+    def checkable(self, assessment: Assessment) -> bool:
+        """Whether hashing could tell more about the listed files."""
+        unread = any(each.state == "unread" for each in self.standings(assessment))
+        return unread or any(file.path not in self.hashes for file in self.strays(assessment))
+
     async def hash(self, app: App, files: Iterable[EvidenceFile]) -> None:
         """Hash files, showing progress. After a cancel, it goes on from the file it was at.
 

@@ -35,7 +35,8 @@ def view(app: App) -> dict[str, Any]:
         "guesses": sum(bool(each.positions) for each in doubtful),
         "listed": standings_tables(standings, MOST_LISTED) if standings else [],
         "faults": sum(each.state in FAULTS for each in standings),
-        "namesakes": len(_ready(app, namesakes=True)),
+        # Where most files are as listed, it is the listed folder and no other camera's.
+        "namesakes": 2 * len(_ready(app, namesakes=True)) > sum(bool(s.file) for s in standings),
         "checkable": folder.checkable(app.assessment),
         "archive": archive_of(app),
         "safety": safety.context(app, folder),

@@ -1,10 +1,13 @@
 """Opening a record that this browser may already hold a copy of. Newer work is never replaced."""
 
-from evalcore.errors import RefusedError
+from contextlib import suppress
+
+from evalcore.errors import EvalcoreError, RefusedError
 from evalcore.history.merge import merge
 from evalcore.i18n import _
 from evalcore.record import Record
-from web.app import App
+from web.app import App, Notice
+from web.draft import Draft
 from web.waiting import is_large
 
 
@@ -26,12 +29,10 @@ async def _join(app: App, name: str, record: Record) -> None:
     known = _length(here)
     if _length(merged) == known:
         await app.go(_screen_for(here), name)
-        older = _length(record) < known
-        app.notify(
-            _("That file is an older copy. This is your newer work.")
-            if older
-            else _("This record was already here.")
-        )
+        if _length(record) < known:  # It stays, since the figures on screen are not the file's.
+            app.notice = Notice(_("That file is an older copy. This is your newer work."))
+        else:
+            app.notify(_("This record was already here."))
         return
     if merged is not record:
         answer = await app.ask(
@@ -52,18 +53,33 @@ async def _join(app: App, name: str, record: Record) -> None:
     app.notify(_("Merged, with conflicts to settle.") if conflicts else _("Merged."))
 
 
+async def _copies(app: App, record: Record) -> list[str]:
+    """The drafts of the same run: the open one first, and those kept for an archive last."""
+    await app.shelf.refresh()
+    metas = [meta for meta in app.shelf.metas if record.run.id and meta.get("run") == record.run.id]
+    metas.sort(key=lambda meta: ("archive" in meta, meta["id"] != app.route.draft))
+    return [meta["id"] for meta in metas]
+
+
+async def open_archived(app: App, record: Record, archive: str) -> None:
+    """Show an archive's record exactly as it is. It is merged with no draft."""
+    copies = await _copies(app, record)
+    for name in copies:
+        with suppress(EvalcoreError):  # A draft that cannot be read is not this one.
+            if await app.shelf.record(name) == record:
+                return await app.go(_screen_for(record), name)
+    async with app.progress(_("Opening the record…"), at_once=is_large(record)) as step:
+        draft = Draft.new(record)
+        draft.meta |= {"archive": archive} if copies else {}
+        return await app.keep(draft, _screen_for(record), step)
+
+
 async def open_record(app: App, record: Record) -> None:
     """Show a record from a file."""
-    await app.shelf.refresh()
-    copies = [
-        meta["id"] for meta in app.shelf.metas if record.run.id and meta.get("run") == record.run.id
-    ]
     reason = ""
-    if copies:
+    if copies := await _copies(app, record):
         try:
-            return await _join(
-                app, app.route.draft if app.route.draft in copies else copies[0], record
-            )
+            return await _join(app, copies[0], record)
         except RefusedError as error:
             reason = str(error)
     await app.open_new(record, _screen_for(record))

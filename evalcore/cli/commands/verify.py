@@ -1,7 +1,8 @@
 """Check that a record, its archive and its evidence are unchanged. Exit 0 if so, 1 if not.
 
 It checks the record against its history. For an archive it also checks every hash and works the
-figures out again. With an evidence folder it lists the missing and changed files.
+figures out again. With an evidence folder it lists the missing and changed files. Changes
+made in evalcore after the lock or the seal are listed too, and do not fail it.
 """
 
 from argparse import ArgumentParser, Namespace
