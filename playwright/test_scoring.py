@@ -162,3 +162,20 @@ def test_a_cohort_is_loaded_changed_saved_and_checked_against_a_release(app):
     checks = exported(app)["contaminationChecks"]
     assert [check["cohort"]["version"] for check in checks] == [2, 1]
     assert checks[0]["releaseFingerprint"] == sha256(release).hexdigest()
+
+
+def test_a_failed_audit_offers_the_other_episodes(app):
+    open_record(app, EXAMPLE / "record.json")
+    desk(app)
+    upload(app, "Import replies", ("replies.jsonl", REPLIES))
+    app.get_by_role("dialog").get_by_label("Model").fill("vlm-1")
+    press(app, "Import")
+    truth = dict.fromkeys(MODEL_SAID, "FAILURE")
+    start_audit(app, "reviewer 1")
+    audit(app, truth)
+    desk(app)
+    press(app, "Audit every episode")
+    expect(app.locator("#audit-left")).to_have_text("Left to score: 4.")
+    expect(app.locator("#audit-save")).to_be_focused()
+    audit(app, truth)
+    expect(app.locator("#checklist")).not_to_contain_text("the model agrees")

@@ -2,17 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 from evalcore.checks.assessment import Assessment
-from evalcore.checks.disputes import is_settled, rates
+from evalcore.checks.disputes import is_audited, is_settled, rates
 from evalcore.errors import InputError, RefusedError
 from evalcore.history.ledger import Ledger, Stamp
 from evalcore.i18n import _
 from evalcore.record import Episode
 from evalcore.record.scoring import Label, Selection
 from evalcore.record.validation import validate
+from evalcore.scoring.agreement import agreements, model_verdicts
 from evalcore.scoring.labels import labelling
 from evalcore.scoring.packet import item_code
 from evalcore.scoring.ratings import first_ratings, independent_labels, model_labels, person
@@ -41,19 +42,30 @@ def is_disputed(episode: Episode, floor: float | None) -> bool:
     return floor is not None and confidence is not None and confidence < floor
 
 
-def _wants_rating(episode: Episode, reviewer: str | None, people: int) -> bool:
+def _has_scored(episode: Episode, reviewer: str | None) -> bool:
     scored = {person(label.by) for label in independent_labels(episode) if label.selection}
-    if reviewer and person(reviewer) in scored:
+    return bool(reviewer) and person(reviewer) in scored
+
+
+def _wants_rating(episode: Episode, reviewer: str | None, people: int) -> bool:
+    if _has_scored(episode, reviewer):
         return False
-    return sum(label.selection is not None for label in first_ratings(episode)) < people
+    ratings = sum(label.selection is not None for label in first_ratings(episode))
+    # One that was scored as disputed, before it entered the sample, still needs a sampled label.
+    return ratings < people or not is_audited(episode)
 
 
 def queue_of(
-    assessment: Assessment, reviewer: str | None = None, *, second: bool = False
+    assessment: Assessment,
+    reviewer: str | None = None,
+    *,
+    second: bool = False,
+    every: bool = False,
 ) -> list[Item]:
     """What a reviewer has left, in an order that tells nothing of why each is there.
 
-    The `second` reviewer gets only the part of the sample that two people score.
+    The `second` reviewer gets only the part of the sample that two people score. With `every`,
+    the first also gets each verdict that is still a model's, which adds nothing to the sample.
     """
     record, sample = assessment.record, sample_of(assessment)
     episodes = record.episodes
@@ -70,11 +82,20 @@ def queue_of(
         people = 2 if at in sample.twice and (second or reviewer) else 1
         if _wants_rating(episodes[at], reviewer, people):
             chosen[at] = "RANDOM"
+    for at in chain(*model_verdicts(assessment)) if every and not second else ():
+        if not _has_scored(episodes[at], reviewer):
+            chosen.setdefault(at, "DISPUTED")
     items = (
         Item(item_code(record, episodes[at]), episodes[at].id, selection, second)
         for at, selection in chosen.items()
     )
     return sorted(items, key=lambda item: item.code)
+
+
+def untrusted(assessment: Assessment) -> int:
+    """How many verdicts people must replace, once the model has failed its audit."""
+    failed = agreements(assessment)["modelHuman"].state == "below"
+    return sum(map(len, model_verdicts(assessment))) if failed else 0
 
 
 def disagreements(assessment: Assessment) -> list[int]:

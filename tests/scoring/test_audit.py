@@ -274,3 +274,22 @@ def test_damaged_replies_give_labels_or_a_message():
             read += 1
     assert read > 100
     assert refused > 50
+
+
+def test_after_a_failed_audit_people_can_replace_every_verdict_of_the_models():
+    ledger = modelled(minKappa=0.6, audit={"sampleSize": 4})
+    for item in waiting(ledger):
+        queue.score(ledger, item, {"outcome": "FAILURE"}, FIRST)
+    assert (waiting(ledger), queue.untrusted(Assessment(ledger.record))) == ([], 8)
+    for item in waiting(ledger, every=True):
+        assert item.selection == "DISPUTED"
+        queue.score(ledger, item, {"outcome": "SUCCESS"}, FIRST)
+    assert figures(ledger.record)["success"].value == 8 / 12
+
+
+def test_a_disputed_episode_that_enters_the_sample_goes_to_another_reviewer():
+    ledger = modelled(minKappa=0.6, audit={"sampleSize": 4})
+    for item in [item for item in waiting(ledger, every=True) if item.selection == "DISPUTED"]:
+        queue.score(ledger, item, {"outcome": "SUCCESS"}, FIRST)
+    ledger.commit({("plan", "audit", "sampleSize"): 12}, STAMP, why="A larger sample")
+    assert (len(waiting(ledger)), len(waiting(ledger, SECOND))) == (4, 12)

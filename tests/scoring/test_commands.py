@@ -144,3 +144,12 @@ def test_list_gives_the_same_episodes_in_each_form(listed, filters, ids):
 @pytest.mark.parametrize("filters", ["--outcome failed", "--policy b", "--cell light=dark"])
 def test_a_misspelt_filter_is_an_error_and_not_an_empty_list(listed, filters):
     assert "is not one of" in listed(filters, code=2)
+
+
+def test_a_failed_audit_can_go_on_to_every_episode(run):
+    run("score import record.json replies.jsonl --model vlm-1 -o record.json")
+    for option in ("", "--all"):
+        assert ("add --all" in run("score queue record.json --by a")) == bool(option)
+        for item in json.loads(run("score queue record.json --by a --json", option)):
+            run("score label record.json", item["item"], "failure --by a -o record.json", option)
+    assert "MODEL_AGREEMENT_LOW" not in run("check record.json --json", code=1)

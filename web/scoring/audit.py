@@ -29,9 +29,10 @@ class _Sitting:
 
 def _sitting(app: App) -> _Sitting:
     reviewer, second = app.route.get("by"), bool(app.route.get("second"))
-    sitting: _Sitting = app.draft.state.setdefault(f"audit {second} {reviewer}", _Sitting())
+    every = bool(app.route.get("every"))
+    sitting: _Sitting = app.draft.state.setdefault(f"audit {second} {every} {reviewer}", _Sitting())
     if sitting.operations != len(app.record.history):
-        sitting.items = queue.queue_of(app.assessment, reviewer, second=second)
+        sitting.items = queue.queue_of(app.assessment, reviewer, second=second, every=every)
         sitting.operations = len(app.record.history)
     return sitting
 
@@ -51,8 +52,9 @@ def view(app: App) -> dict[str, Any]:
 
 @action
 async def start(app: App, event: Event) -> None:
-    app.draft.state["reviewer"] = event.form["by"]
-    await app.go("scoring.audit", by=event.form["by"], second=event.form["second"])
+    form = event.form
+    app.draft.state["reviewer"] = form["by"]
+    await app.go("scoring.audit", by=form["by"], second=form["second"], every=form["every"] or None)
     app.focus = ["audit-save"]
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from evalcore.i18n import _
 from evalcore.scoring import packet, queue, section
+from evalcore.scoring.agreement import agreements
 from evalcore.scoring.replies import read_replies
 from evalcore.writers.formats import file_stem, json_bytes
 from web import host
@@ -31,6 +32,8 @@ def view(app: App) -> dict[str, Any]:
         "waiting": len(assessment.cached("queue", lambda: queue.queue_of(assessment))),
         "double": bool(audit and audit.doubleScored),
         "waiting_second": len(queue.queue_of(assessment, second=True)),
+        "untrusted": queue.untrusted(assessment),
+        "people_differ": agreements(assessment)["humanHuman"].state == "below",
         "agreement": section.agreement_table(assessment),
         "open": paged(app, queue.disagreements(assessment), _SHOWN),
         "labels_text": section.labels_text,

@@ -45,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
 
     listing = actions.add("queue", _queue)
     listing.add_argument("--by", metavar="NAME", help="the reviewer")
-    _add_second(listing)
+    _add_queues(listing)
     add_json_option(listing)
 
     label = actions.add("label", _label, changes=True)
@@ -57,7 +57,7 @@ def configure(parser: ArgumentParser) -> None:
     label.add_argument(
         "--subtask-ends", nargs="+", type=float, metavar="S", help="when each finished one ended"
     )
-    _add_second(label)
+    _add_queues(label)
 
     actions.add("disputes", _disputes)
 
@@ -66,8 +66,9 @@ def configure(parser: ArgumentParser) -> None:
     settle.add_argument("outcome", type=str.upper, choices=OUTCOME_MEANINGS)
 
 
-def _add_second(parser: ArgumentParser) -> None:
+def _add_queues(parser: ArgumentParser) -> None:
     parser.add_argument("--second", action="store_true", help="as the second reviewer")
+    parser.add_argument("--all", action="store_true", help="also every verdict of a model's")
 
 
 def _refuse_output(path: str, endings: tuple[str, ...], args: Namespace) -> None:
@@ -131,7 +132,7 @@ def _queue(args: Namespace) -> None:
     """List what a reviewer has left to score, with the rubric and no earlier verdict."""
     assessment = Assessment(open_record(args.file, args))
     attempts = packet.coded_attempts(assessment)
-    waiting = queue.queue_of(assessment, args.by, second=args.second)
+    waiting = queue.queue_of(assessment, args.by, second=args.second, every=args.all)
     items = [packet.item_of(assessment, item.code, attempts[item.code]) for item in waiting]
     if args.json:
         print_json(items)
@@ -141,13 +142,17 @@ def _queue(args: Namespace) -> None:
     headers = (_("Item"), _("Instruction"), _("Success definition"))
     print_tables([Table("", headers, rows, labels=3)])
     say(_("Left to score: %(count)s.", count=len(items)))
+    if not args.all and (count := queue.untrusted(assessment)):
+        say(
+            _("Verdicts by a model: %(count)s.", count=count) + " " + _("To audit them, add --all.")
+        )
 
 
 def _label(args: Namespace) -> None:
     """Score one item of the queue."""
     ledger = Ledger(open_record(args.file, args))
     assessment = Assessment(ledger.record)
-    waiting = queue.queue_of(assessment, args.by, second=args.second)
+    waiting = queue.queue_of(assessment, args.by, second=args.second, every=args.all)
     item = next((item for item in waiting if item.code == args.item.strip().lower()), None)
     if item is None:
         raise RefusedError(_("%(name)s is not in this reviewer's queue.", name=quoted(args.item)))
