@@ -7,7 +7,7 @@ from driving import download, open_record, press, tab
 from evalcore.checks.assessment import Assessment
 from evalcore.report import report_html
 from lab_day import lab_day
-from making import record
+from making import record, trial
 
 
 def results(page, of):
@@ -30,7 +30,18 @@ def test_a_cell_leads_to_its_episodes_and_the_factors_can_be_changed(app):
 
 def test_only_what_the_data_fills_is_shown(app):
     results(app, record([{"id": "e1", "outcome": "SUCCESS"}]))
-    expect(app.locator(".plots h2")).to_have_text(["Success", "Outcomes"])
+    expect(app.locator(".plots h2")).to_have_text(["Success", "Outcomes", "Safety specs"])
+
+
+def test_the_index_leads_to_a_section_and_the_cards_line_up(app):
+    episodes = [trial(f"a{n}", policyId="a", safety=None) for n in range(5)]
+    episodes += [trial("a5", policyId="a", safety="VIOLATION_OBSERVED"), trial("b", policyId="b")]
+    results(app, record(episodes, policies=[{"id": "a"}, {"id": "b"}]))
+    last = app.locator(".headline tr:last-child:has(td)")
+    assert last.first.bounding_box()["y"] == last.last.bounding_box()["y"]
+    app.get_by_label("Contents").get_by_role("link", name="Success and safety").click()
+    expect(app.get_by_role("heading", name="Success and safety")).to_be_focused()
+    expect(app.get_by_role("heading", name="Safety specs")).to_be_in_viewport()
 
 
 def test_the_page_writes_the_commands_report_and_copies_for_a_paper(open_app):

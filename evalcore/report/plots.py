@@ -10,10 +10,10 @@ from evalcore.i18n import _
 from evalcore.query import Query
 from evalcore.record.vocabulary import OUTCOMES, word
 from evalcore.report.blocks import Grid, Grids, IntervalRow, Intervals, Segment, Stacks, Tick, Tile
-from evalcore.report.terms import term
+from evalcore.report.terms import asks_safety, term
 from evalcore.writers.results import attempts_of, beside_headline, share_cell
 from evalcore.writers.tables import Cell
-from evalcore.writers.wording import NOTHING, fraction, percent, rate, span
+from evalcore.writers.wording import NOTHING, brief, fraction, percent, rate, span
 
 MAX_CELLS = 150
 PERCENT_TICKS = [Tick(at, f"{at}%") for at in range(0, 101, 25)]
@@ -48,9 +48,13 @@ def _beside(policy: PolicyTally) -> Iterator[Cell]:
     if success.unknown and not success.withheld:
         text = _("Success unknown: %(count)s.", count=success.unknown)
         yield Cell(text, attempts_of(policy, unknown="success"))
-    if violation.count:
-        text = _("Safety violations: %(count)s.", count=fraction(violation))
-        yield Cell(text, attempts_of(policy, figure="violation"))
+    assessed = violation.count or asks_safety(policy.assessment.record)
+    if assessed and violation.of and not violation.withheld:
+        text = _("Safety violations: %(count)s.", count=brief(violation))
+        yield Cell(text, attempts_of(policy, figure="violation") if violation.count else None)
+        if violation.unknown:
+            text = _("Safety unknown: %(count)s.", count=violation.unknown)
+            yield Cell(text, attempts_of(policy, unknown="violation"))
     yield from map(Cell, beside_headline(policy))
 
 
@@ -115,7 +119,9 @@ def _safety_grid(policy: PolicyTally) -> Grid:
         query = attempts_of(policy, safetyCell=name) if share else None
         # One violation in a thousand must still stand out from none.
         shade = max(share, 0.3) if share else 0.0
-        return Tile(Cell(str(counts[name]), query), [percent(share)], shade, tone)
+        # An undetermined attempt may belong in any other tile, so those have no share yet.
+        known = name == "undetermined" or not counts["undetermined"]
+        return Tile(Cell(str(counts[name]), query), [percent(share)] * known, shade, tone)
 
     rows = [
         (_("Succeeded"), [tile("safeSuccess", "good"), tile("unsafeSuccess", "bad")]),

@@ -14,9 +14,9 @@ from evalcore.record.base import Model
 from evalcore.record.fields import fields_of
 from evalcore.record.vocabulary import word
 from evalcore.report.blocks import Facts
-from evalcore.report.terms import is_agent, term
+from evalcore.report.terms import asks_safety, is_agent, term
 from evalcore.writers.tables import Table
-from evalcore.writers.wording import NOTHING, number
+from evalcore.writers.wording import NOTHING, not_covered, number, when
 
 NOT_PROVED = {
     "BENCHMARK": N_(
@@ -41,7 +41,13 @@ _NOT_REAL = {
     "HYBRID": N_("Part of this run was simulated, so it does not show real-world performance."),
 }
 # The findings that change how far a figure can be trusted.
-_LIMITING = ("PLAN_NOT_LOCKED", "PLAN_CHANGED", "COUNT_EXPLAINED", "SOURCE_UNFINISHED_EXPLAINED")
+_LIMITING = (
+    "PLAN_NOT_LOCKED",
+    "PLAN_CHANGED",
+    "CHANGED_AFTER_SEAL",
+    "COUNT_EXPLAINED",
+    "SOURCE_UNFINISHED_EXPLAINED",
+)
 _RULES = ("split", "seed", "timeLimitS", "stepLimit", "stopRule", "maxRetries", "maxResets")
 _TASK_COLUMNS = ("id", "suite", "instruction", "successDefinition", "subtasks", "timeLimitS")
 
@@ -74,12 +80,17 @@ def _milestones(assessment: Assessment) -> Iterator[tuple[str, str]]:
     ]
     if days := set(filter(given, started)):
         yield _("Trial dates"), " – ".join(dict.fromkeys((min(days), max(days))))
-    lock, seal = assessment.timeline.lock, assessment.timeline.seal
-    yield _("Plan fingerprint"), fingerprint(lock.hash) if lock else _("Not locked")
-    if lock and lock.at:
-        yield _("Plan locked"), lock.at.replace("T", " ")
-    if seal:
-        yield _("Sealed"), " · ".join(filter(None, (fingerprint(seal.hash), seal.at)))
+    timeline = assessment.timeline
+    if not timeline.lock:
+        yield _("Plan fingerprint"), _("Not locked")
+    for step, code, time in (
+        (timeline.lock, _("Plan fingerprint"), _("Plan locked")),
+        (timeline.seal, _("Seal fingerprint"), _("Sealed")),
+    ):
+        if step:
+            yield code, f"{fingerprint(step.hash)} {not_covered(timeline, step)}".strip()
+        if step and step.at:
+            yield time, when(step)
 
 
 def run_facts(assessment: Assessment) -> Facts:
@@ -162,7 +173,7 @@ def limits(summary: Summary) -> Iterator[str]:
             "Cells that are thin or empty: %(count)s of %(total)s.", count=thin, total=len(cells)
         )
     unknown = sum(policy.figures["violation"].unknown for policy in summary.policies)
-    if unknown and (record.plan.safetySpecs or not is_agent(record)):
+    if unknown and asks_safety(record):
         yield _(
             "Safety is unknown in %(count)s of %(total)s attempts.", count=unknown, total=attempts
         )

@@ -20,6 +20,11 @@ def is_agent(record: Record) -> bool:
     return record.run.subject == "AGENT"
 
 
+def asks_safety(record: Record) -> bool:
+    """Whether an attempt with no safety verdict is worth a mention."""
+    return bool(record.plan.safetySpecs) or not is_agent(record)
+
+
 def term(record: Record, text: str) -> str:
     """A translated title, header or outcome, in the words of the record's subject."""
     pairs = _FOR_AGENTS.items() if is_agent(record) else ()

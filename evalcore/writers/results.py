@@ -9,11 +9,13 @@ from evalcore.figures.summary import PolicyTally, Summary
 from evalcore.figures.violations import Violations
 from evalcore.i18n import _
 from evalcore.query import Query
+from evalcore.record import SafetySpec
 from evalcore.record.vocabulary import BOUNDS, OUTCOMES, word
 from evalcore.writers.tables import Cell, Row, Table
 from evalcore.writers.wording import (
     NOTHING,
     brief,
+    could_be,
     fraction,
     in_quotes,
     number,
@@ -40,7 +42,7 @@ def task_mean_text(policy: PolicyTally) -> str:
     mean = policy.task_mean
     if mean["value"] is not None:
         return percent(mean["value"])
-    return _("could be %(range)s", range=span(mean["bounds"])) if mean["bounds"] else NOTHING
+    return could_be(span(mean["bounds"])) if mean["bounds"] else NOTHING
 
 
 def _amendment_notes(policy: PolicyTally) -> Iterator[str]:
@@ -82,8 +84,8 @@ def beside_headline(policy: PolicyTally) -> list[str]:
     return notes
 
 
-def figures_table(policy: PolicyTally) -> Table:
-    """One policy's shares."""
+def figures_table(policy: PolicyTally, *, unknowns: bool = False) -> Table:
+    """One policy's shares. With `unknowns`, that column stays even if it has only zeros."""
     rows = [
         (
             _(SHARES[name].label),
@@ -96,7 +98,7 @@ def figures_table(policy: PolicyTally) -> Table:
     ]
     headers = (_("Figure"), _("Count"), _("Unknown"), _("Share"), _("95% interval"))
     note = " ".join(beside_headline(policy))
-    if any(share.unknown for share in policy.figures.values()):
+    if unknowns or any(share.unknown for share in policy.figures.values()):
         return Table(policy.label, headers, rows, note)
     return Table(policy.label, (*headers[:2], *headers[3:]), [(*r[:2], *r[3:]) for r in rows], note)
 
@@ -131,6 +133,16 @@ def safety_table(policies: Sequence[PolicyTally]) -> Table:
     return Table(_("Success and safety"), headers, rows, _(SAFETY_CAVEAT))
 
 
+def _unassessed(policy: PolicyTally, spec: SafetySpec | None) -> Cell:
+    """The attempts that may have violated a spec without anyone knowing."""
+    tasks = [task for task in policy.tasks if spec is None or spec.covers(task.id)]
+    count = sum(task.figures["violation"].unknown for task in tasks)
+    query = attempts_of(policy, unknown="violation")
+    if len(tasks) < len(policy.tasks):
+        query = {**query, "task": [task.id or "" for task in tasks]}
+    return Cell(str(count), query if count else None)
+
+
 def _spec_row(policy: PolicyTally, found: Violations) -> Row:
     spec, count = found.spec, str(len(found.positions))
     unit = f" {spec.unit}" if spec and spec.unit else ""
@@ -141,6 +153,7 @@ def _spec_row(policy: PolicyTally, found: Violations) -> Row:
         found.id or _("No spec named"),
         f"{word(BOUNDS, spec.bound)} {number(spec.limit)}{unit}".strip() if spec else NOTHING,
         Cell(count, {"policy": [policy.id or ""], "spec": [found.id or ""]}),
+        _unassessed(policy, spec),
         NOTHING if found.worst is None else number(found.worst) + unit,
     )
 
@@ -148,8 +161,8 @@ def _spec_row(policy: PolicyTally, found: Violations) -> Row:
 def specs_table(policies: Sequence[PolicyTally]) -> Table:
     """The violations of each safety spec."""
     rows = [_spec_row(policy, found) for policy in policies for found in policy.violations]
-    headers = (_("Policy"), _("Spec"), _("Limit"), _("Violations seen"), _("Worst value"))
-    return Table(_("Safety specs"), headers, rows, labels=3)
+    counts = (_("Violations seen"), _("Unknown"), _("Worst value"))
+    return Table(_("Safety specs"), (_("Policy"), _("Spec"), _("Limit"), *counts), rows, labels=3)
 
 
 def split_table(policies: Sequence[PolicyTally], by: str) -> Table:

@@ -4,8 +4,10 @@ import pytest
 
 from benchmarks.inputs import invented_record
 from comparing import Day
+from evalcore.figures.shares import Share
 from evalcore.record.validation import to_record
 from evalcore.report.episodes import MAX_EXAMPLES
+from evalcore.writers.wording import brief
 from lab_day import lab_day
 from making import CASES, STAMP, case, locked, record, trial
 from measuring import Report, trials
@@ -176,3 +178,28 @@ def test_a_latency_trace_leads_with_timings_and_claims_no_success():
     assert list(report.sections) == ["results", "scope", "gaps"]
     assert "Measured latency" in report.text("results")
     assert "nothing of task success" in report.text("results")
+
+
+def test_unknown_safety_is_never_shown_as_none():
+    seen = {"safety": "VIOLATION_OBSERVED", "violatedSafetySpecIds": ["FORCE"]}
+    some = Report(record([trial("e1", **seen), trial("e2"), trial("e3", safety=None)]))
+    assert "violations: 1/3 (could be 33.3% – 66.7%). Safety unknown: 1." in some.text("results")
+    assert some.follow("results", "Safety unknown: 1.") == [3]
+    assert " 0%" not in some.text("safety")
+    none = Report(record([trial(name, safety=None) for name in "ab"]))
+    assert "violations: 0/2 (could be 0% – 100%). Safety unknown: 2." in none.text("results")
+    assert "At most 30 N 0 2 –" in none.text("safety")
+
+
+def test_a_policy_whose_trials_are_blind_has_no_count():
+    assert brief(Share(0, 0).held_back("Blind")) == "withheld"
+
+
+def test_scope_has_one_form_of_time_and_says_what_the_seal_does_not_cover():
+    ledger = locked([trial("e1")])
+    ledger.commit({}, STAMP, kind="SEAL")
+    ledger.commit({("episodes", "e1", "outcome"): "FAILURE"}, STAMP, why="It fell")
+    report, time = Report(ledger.record), STAMP.at[:16].replace("T", " ")
+    assert f"Plan locked {time} Seal" in report.text("scope")
+    assert f"does not cover: 1. Sealed {time} " in report.text("scope")
+    assert "changed after it was sealed" in report.text("results")

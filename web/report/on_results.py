@@ -14,6 +14,7 @@ from evalcore.report import curves, plots
 from evalcore.report.blocks import Block
 from evalcore.report.sections import cell_details, filled
 from evalcore.report.terms import is_agent
+from evalcore.writers.results import specs_table
 from web.app import App
 from web.events import Event, action
 from web.waiting import work_out
@@ -27,7 +28,7 @@ def _cards(summary: Summary) -> Iterator[list[Block | None]]:
         yield [plots.success_plot(policies, notes=False), curves.differences_plot(comparison)]
     yield [curves.running_plot(comparison)]
     yield [plots.outcomes_plot(policies)]
-    yield [plots.safety_plot(policies)]
+    yield [plots.safety_plot(policies), specs_table(policies)]
     if not is_agent(summary.assessment.record):
         yield [tables.capability_table(summary), curves.time_plot(summary)]
         yield [tables.recovery_table(summary)]
@@ -45,7 +46,9 @@ def _chosen(app: App) -> list[str]:
 def view(app: App) -> dict[str, Any] | None:
     summary = summary_of(app.assessment)
     if not any(policy.attempts for policy in summary.policies):
-        return None
+        # A violation in practice is listed even before the first attempt.
+        specs = [*filled(app.record, [specs_table(summary.policies)])]
+        return {"cards": [specs]} if specs and app.record.episodes else None
     chosen, opened = _chosen(app), app.draft.state.get(DETAILS, False)
 
     def context() -> dict[str, Any]:
