@@ -79,7 +79,7 @@ async def save(app: App, event: Event) -> None:
         "subtasks": _subtasks(event) or None,
     }
     stamp, item = app.stamp()._replace(by=app.route.get("by")), sitting.items[0]
-    await app.with_reason(lambda why: queue.score(app.ledger, item, rating, stamp, why))
+    await app.with_reason(lambda why: queue.score(app.ledger, item, rating, stamp, why), audit=True)
     # "Cannot tell" brings another episode into the sample, so the queue is then drawn again.
     if outcome != "NOT_RECORDED":
         sitting.items, sitting.operations = sitting.items[1:], len(app.record.history)
