@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from driving import choose_file, exported, field, fill, open_record, press, record_trial, tab
 from evalcore import Ledger
-from evalcore.history.verify import outside_edits
+from evalcore.history.verify import outside_edits, seal
 from evalcore.record.validation import to_record
-from making import STAMP, case, locked
+from making import STAMP, case, locked, trial
 
 START = locked(case()["episodes"]).record
 
@@ -42,8 +42,8 @@ def test_an_amendment_asks_why_and_stands_beside_the_figure(app):
     press(app, "Seal the record")
     press(app, "Seal")
     expect(app.locator("#seal")).to_contain_text("Sealed, fingerprint")
-    *_earlier, amendment, seal = exported(app)["history"]
-    assert (amendment["by"], amendment["why"], seal["kind"]) == (
+    *_earlier, amendment, sealing = exported(app)["history"]
+    assert (amendment["by"], amendment["why"], sealing["kind"]) == (
         "reviewer 1",
         "It landed in time",
         "SEAL",
@@ -70,6 +70,21 @@ def test_whoever_signs_sees_the_change_and_their_name_and_is_not_the_operator(ap
     saved = exported(app)
     assert [step["by"] for step in saved["history"][-3:]] == ["reviewer 1", "operator 2", "lead"]
     assert saved["episodes"][-1]["operator"] == "operator 2"
+
+
+def test_an_auditor_of_a_sealed_record_is_asked_why_and_shown_no_verdict(app):
+    ledger = locked([trial("e1", verdictSource="MODEL")], plan={"audit": {"sampleSize": 1}})
+    seal(ledger, STAMP)
+    open_record(app, ledger.record)
+    tab(app, "Results")
+    app.get_by_role("link", name="Score and audit").click()
+    app.get_by_label("Reviewer", exact=True).fill("reviewer 1")
+    press(app, "Start the audit")
+    expect(app.locator("#audit-save")).to_be_focused()
+    app.keyboard.press("2")
+    app.keyboard.press("Enter")
+    expect(app.get_by_role("dialog")).to_contain_text("This record is sealed.")
+    expect(app.get_by_role("dialog")).not_to_contain_text("Success")
 
 
 def test_an_outside_edit_is_shown_and_adopted(app):
