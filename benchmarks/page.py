@@ -18,14 +18,15 @@ _DOWNLOADS = {
     "Report": '[data-click="export.download"][data-ending=".html"]',
     "Export an archive": 'button:text-is("Download archive")',
 }
-_BY_COMMAND = {
-    "Open a manifest to its results": "summary {}",
-    "Filter by outcome": "list {} --outcome ERROR",
-    "Search": "list {} --text slip",
-    "Export JSON": "export {} -o out.json",
-    "Export CSV": "export {} -o out.csv",
-    "Report": "export {} -o out.html",
-}
+_BY_COMMAND = (
+    ("Open a manifest to its results", "summary {}"),
+    ("Open a manifest to its results", "results {}"),
+    ("Filter by outcome", "list {} --outcome ERROR"),
+    ("Search", "list {} --text slip"),
+    ("Export JSON", "export {} -o out.json"),
+    ("Export CSV", "export {} -o out.csv"),
+    ("Report", "export {} -o out.html"),
+)
 
 
 def _with_manifest(tab: Page, file: File) -> Steps:
@@ -77,7 +78,7 @@ def _costs(playwright: Playwright, bench: Bench, size: int) -> Iterator[tuple[st
 
 
 def _against_command(bench: Bench, costs: list[dict[str, Cost]]) -> Iterator[list[str]]:
-    for name, line in _BY_COMMAND.items():
+    for name, line in _BY_COMMAND:
         theirs = race(*(command(line.format(bench.file("record.json", n))) for n in bench.sizes))
         pairs = zip(costs, theirs, strict=True)
         ratios = [ratio(own[name].seconds, cost.seconds) for own, cost in pairs]

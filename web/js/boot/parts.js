@@ -28,6 +28,7 @@ async function unpackIn(worker, name) {
 export function unpack(...names) {
   const source = new Blob([DECODER_SOURCE], { type: "text/javascript" });
   const worker = new Worker(URL.createObjectURL(source));
+  worker.onerror = ({ message }) => reportError(new Error(message ?? "A worker did not start."));
   const parts = names.map((name) => unpackIn(worker, name));
   Promise.allSettled(parts).then(() => worker.terminate());
   return parts;
