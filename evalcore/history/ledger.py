@@ -23,7 +23,7 @@ from evalcore.errors import ReasonNeededError, RefusedError
 from evalcore.history.amendments import amends, changes_method
 from evalcore.history.canonical import digest, hash_of
 from evalcore.history.paths import value_at, values_at, with_values
-from evalcore.history.timeline import Timeline
+from evalcore.history.timeline import Timeline, taking_back
 from evalcore.i18n import N_, _
 from evalcore.limits import MAX_EPISODES
 from evalcore.record import FORMAT, Change, Episode, Operation, Record
@@ -177,8 +177,7 @@ class Ledger:
         last = self.undoable
         if last is None:
             raise RefusedError(_("There is nothing to undo."))
-        changes = [Change(path=c.path, old=c.new, new=c.old) for c in reversed(last.changes)]
-        operation = self._next(stamp, kind="UNDO", undoes=last.hash, changes=changes)
+        operation = self._next(stamp, kind="UNDO", undoes=last.hash, changes=taking_back(last))
         self.apply(Entry(operation))
         return operation
 

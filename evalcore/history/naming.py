@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from evalcore.history.editing import REFERENCES, unnamed
-from evalcore.readers.cells import plain
+from evalcore.readers.cells import name_key
 from evalcore.readers.joining import UNNAMED
 from evalcore.record import Record
 from evalcore.record.operation import Path
@@ -17,8 +17,8 @@ def _spelling(typed: str, known: Iterable[str | None]) -> str:
         if name == typed:
             return typed
         others[name] = None
-    wanted = plain(typed).rstrip(".")
-    return next((name for name in others if name and plain(name).rstrip(".") == wanted), typed)
+    wanted = name_key(typed)
+    return next((name for name in others if name and name_key(name) == wanted), typed)
 
 
 def respelled(record: Record, fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,28 @@
 """The milestones of a history, kept up to date one operation at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from evalcore.history.amendments import amends, changes_method
-from evalcore.record import Operation
+from evalcore.record import Change, Operation
+
+
+def taking_back(operation: Operation) -> tuple[Change, ...]:
+    """The changes that undo an operation."""
+    return tuple(Change(path=c.path, old=c.new, new=c.old) for c in reversed(operation.changes))
+
+
+def _only_unblinds(operation: Operation) -> bool:
+    """It reveals the key of a blind record and names policies, or only names those left blank."""
+    reveals = any(c.path == ("blind",) and c.old for c in operation.changes)
+    return not operation.digests and all(
+        (c.path == ("blind",) and reveals)
+        or (c.path[2:] == ("policyId",) and (reveals or not c.old))
+        for c in operation.changes
+    )
+
+
+def _backwards(history: Sequence[Operation], end: int) -> Iterator[Operation]:
+    return map(history.__getitem__, reversed(range(end)))
 
 
 class Timeline:
@@ -27,29 +46,49 @@ class Timeline:
 
     def advance(self, history: Sequence[Operation]) -> None:
         """Take in the operations added since the last call."""
-        for operation in history[self._read :]:
+        for at, operation in enumerate(history[self._read :], self._read):
             for parent in operation.parents:
                 self.heads.pop(parent, None)
-            self._note(operation)
+            self._note(operation, _backwards(history, at))
             self.heads[operation.hash] = operation
         self._read = len(history)
 
-    def _note(self, operation: Operation) -> None:
+    def _note(self, operation: Operation, earlier: Iterator[Operation]) -> None:
+        """An operation is judged by what it changes: its kind alone could hide an amendment."""
         # By descent and not by order: a merged copy may have gone on without the lock.
-        locked = operation.kind == "LOCK" or not self._under_lock.isdisjoint(operation.parents)
-        if locked:
+        locked = not self._under_lock.isdisjoint(operation.parents)
+        if locked or operation.kind == "LOCK":
             self._under_lock.add(operation.hash)
         elif operation.digests or any(c.path[0] == "episodes" for c in operation.changes):
             self.results_before_lock = True
         self.adoptions += operation.kind == "ADOPT"
         if operation.kind == "LOCK":
             self.lock = self.lock or operation
-        elif operation.kind == "SEAL" and not self.seal:
-            self.seal, self.after_seal = operation, dict(self.heads)
-        elif operation.undoes and (not self.seal or operation.undoes in self.after_seal):
+        if operation.undoes and self._is_undo(operation, earlier):
             self._forget(operation.undoes)
-        elif operation.kind not in ("SEAL", "UNBLIND"):
+        elif operation.kind == "SEAL" and not (operation.changes or operation.digests):
+            self._note_seal(operation, earlier)
+        elif operation.kind != "UNBLIND" or not _only_unblinds(operation):
             self._note_change(operation, locked)
+
+    def _is_undo(self, operation: Operation, earlier: Iterator[Operation]) -> bool:
+        if operation.digests or operation.parents != (operation.undoes,):
+            return False
+        undone = next((op for op in earlier if op.hash == operation.undoes), None)
+        unsealed = not self.seal or operation.undoes in self.after_seal
+        return unsealed and undone is not None and operation.changes == taking_back(undone)
+
+    def _note_seal(self, seal: Operation, earlier: Iterator[Operation]) -> None:
+        """What another copy did meanwhile stands before the seal, but is not covered by it."""
+        if self.seal:
+            return
+        self.seal, covered, beside = seal, set(seal.parents), []
+        for operation in earlier if self.heads else ():
+            if operation.hash in covered:
+                covered.update(operation.parents)
+            elif operation.changes or operation.digests:
+                beside.append(operation)
+        self.after_seal = {operation.hash: operation for operation in reversed(beside)}
 
     def _note_change(self, operation: Operation, locked: bool) -> None:
         if self.seal:

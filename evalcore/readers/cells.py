@@ -47,6 +47,11 @@ def plain(text: str) -> str:
     return " ".join(normalize("NFKC", text).casefold().replace("−", "-").split())
 
 
+def name_key(text: str) -> str:
+    """What two spellings of one name share."""
+    return plain(text).rstrip(".")
+
+
 def _number(text: str, mark: str | None) -> float:
     digits = _PADDING.sub("", text)
     if "," in digits and "." in digits:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from evalcore.checks.findings import listed
 from evalcore.i18n import _
-from evalcore.readers.cells import plain
+from evalcore.readers.cells import name_key
 from evalcore.readers.grid import Grid
 from evalcore.readers.options import AmbiguousError, Options
 from evalcore.record.validation import quoted
@@ -41,8 +41,8 @@ def _continued(grid: Grid, places: Mapping[str, int], name: str) -> list[int]:
 
 def _unify_spellings(grid: Grid, at: int, texts: set[str]) -> Iterator[str]:
     """Make "ACT" and "act" one name, under its commonest spelling."""
-    column, key = grid.columns[at], plain if len(texts) < _MOST_NAMES else str.casefold
-    keys = {text: key(text).rstrip(".") for text in texts}
+    column, key = grid.columns[at], name_key if len(texts) < _MOST_NAMES else str.casefold
+    keys = {text: key(text) for text in texts}
     if len(set(keys.values())) == len(keys):
         return
     usual: dict[str, str] = {}

@@ -5,6 +5,7 @@ import pytest
 
 from evalcore import Episode, InputError, Ledger, RefusedError, summarize
 from evalcore.cell.milestones import lock
+from evalcore.history.ledger import Entry, hashed
 from evalcore.history.merge import merge
 from evalcore.history.paths import value_at
 from evalcore.history.verify import adopt, outside_edits, seal
@@ -169,3 +170,27 @@ def test_what_no_amendment_may_change_is_not_adopted(edit, rule):
     data["episodes"][4] |= edit
     with pytest.raises(RefusedError, match=rule):
         adopt(Ledger(to_record(data)), STAMP, "Warm-up")
+
+
+@pytest.mark.parametrize("kind", ["UNDO", "UNBLIND", "SEAL", "LOCK"])
+@pytest.mark.parametrize("sealed", [False, True])
+def test_an_amendment_is_listed_whatever_kind_it_claims_to_be(kind, sealed):
+    ledger = locked(case()["episodes"])
+    if sealed:
+        seal(ledger, STAMP)
+    last = ledger.record.history[-1].hash
+    change = {"path": ("episodes", "e5", "outcome"), "old": "TIMEOUT", "new": "SUCCESS"}
+    undoes = last if kind == "UNDO" else None
+    forged = hashed(parents=[last], kind=kind, undoes=undoes, changes=[change])
+    ledger.apply(Entry(forged))
+    assert ledger.timeline.amendments == [forged]
+    assert len(ledger.timeline.after_seal) == sealed
+
+
+def test_all_that_another_copy_did_is_after_the_seal():
+    start = locked(case()["episodes"]).record
+    here, there = Ledger(start), Ledger(start)
+    for name in ("e1", "e2", "e3"):
+        there.commit({("episodes", name, "notes"): "Seen"}, STAMP._replace(at="2027-01-01"))
+    seal(here, STAMP)
+    assert len(Ledger(merge([here.record, there.record])).timeline.after_seal) == 3
