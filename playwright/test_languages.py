@@ -60,9 +60,9 @@ def test_a_switch_reaches_findings_and_notices_and_is_remembered(app, ready):
     app.locator("#verdict").focus()
     app.keyboard.press("2")
     app.keyboard.press("Enter")
-    notice = said("de", "Trial %(number)s recorded: %(outcome)s.")
+    notice = said("de", "%(trial)s recorded: %(outcome)s.")
     expect(app.locator(".notice")).to_contain_text(
-        notice % {"number": 2, "outcome": said("de", "Failure")}
+        notice % {"trial": "Durchlauf 2", "outcome": said("de", "Failure")}
     )
     app.reload()
     ready(app)
