@@ -7,7 +7,7 @@ gives the parser for its cells. A parser gives `None` for a cell that says "no v
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from math import isfinite
 from unicodedata import normalize
 
@@ -28,6 +28,9 @@ SECONDS_IN = {
 
 EITHER = "?"
 """As a decimal mark: even a point cannot be taken for granted."""
+
+UNIX_TIME = re.compile(r"(1[5-9]\d{8})(?:\d{3}|\.\d+)?")
+"""Seconds or milliseconds since 1970, for a day from 2017 to 2033."""
 
 _PADDING = re.compile(r"[\s'’]|^(?:us|nt)?[$€£¥]|[$€£¥]$")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
@@ -225,6 +228,8 @@ def times(texts: Collection[str], order: str | None = None) -> Callable[[str], s
     shown: list[str | None] = []
 
     def parse(text: str) -> str | None:
+        if unix := UNIX_TIME.fullmatch(text):
+            return datetime.fromtimestamp(int(unix[1]), UTC).isoformat()
         if _iso(text):
             return text
         if plain(text) in NO_VALUE:

@@ -10,7 +10,7 @@ from evalcore.errors import InputError
 from evalcore.i18n import N_, _
 from evalcore.readers.cells import numbers
 from evalcore.readers.grid import REPEATED_HEADER, Grid
-from evalcore.readers.headers import key_of
+from evalcore.readers.headers import NUMBERING, field_of, key_of
 from evalcore.readers.reading import Headline, LeftOut
 from evalcore.readers.words import is_yes_or_no, meaning_of
 from evalcore.record.validation import quoted
@@ -51,17 +51,27 @@ def _labels(column: list[str]) -> set[str]:
     return set(filter(is_label, texts)) if len(texts) <= _MOST_NAMES else set()
 
 
-def _labelled_totals(row: list[str], at: int, outcome: str, usual: list[str]) -> bool:
-    """A task may be called "sum" or "total", but then its row looks like the others."""
-    verdict = bool(outcome and meaning_of("outcome", outcome))
+def _numbers_trials(header: str, column: list[str]) -> bool:
+    counts_up = column[:3] in (["0", "1", "2"], ["1", "2", "3"])
+    return (counts_up or field_of(header) in (NUMBERING, "id")) and column[0].isdecimal()
+
+
+def _labelled_totals(grid: Grid, index: int, at: int, outcome: str) -> bool:
+    """A task may be called "sum" and a condition "all", but then its row looks like the others."""
+    row, verdict = [c[index] for c in grid.columns], outcome and meaning_of("outcome", outcome)
     if verdict and not _is_number(outcome):
         return False
-    emptier = sum(map(bool, row)) < sum(map(bool, usual))
-    if _is_number(usual[at]):
+    leading = zip(grid.header, grid.columns[:_LABEL_COLUMNS], row, strict=False)
+    numbering = [cell for header, column, cell in leading if _numbers_trials(header, column)]
+    if any(map(str.isdecimal, numbering)) and (verdict or not outcome):
+        return False
+    if row[at] in numbering or (outcome and not verdict):
         return True
-    if any(row[:at]):  # Beside a name, it may be a note on a trial.
-        return bool(_SURELY_TOTALS.fullmatch(key_of(row[at][:40]))) and (emptier or not verdict)
-    return bool(_SURELY_TOTALS.fullmatch(key_of(row[at][:40]))) or not verdict or emptier
+    if _MAYBE_TOTALS.fullmatch(key_of(row[at][:40])):
+        at_the_end = index >= len(grid.numbers) - _LAST_ROWS
+        return at_the_end and not outcome and any(map(_is_number, filter(None, row)))
+    emptier = sum(map(bool, row)) < sum(bool(column[0]) for column in grid.columns)
+    return emptier or not any(row[:at])
 
 
 def _unlabelled_totals(grid: Grid, index: int, at: int) -> bool:
@@ -100,7 +110,6 @@ def _stated(text: str) -> float | None:
 def _not_trials(grid: Grid, at: int | None) -> Iterator[tuple[int, str]]:
     count = len(grid.numbers)
     outcomes = [""] * count if at is None else grid.columns[at]
-    usual = [column[0] for column in grid.columns]
     odd = {text for text in set(outcomes) if not text or not meaning_of("outcome", text)}
     suspects = [index for index, text in enumerate(outcomes) if text in odd] if odd else []
     labelled = {
@@ -116,7 +125,7 @@ def _not_trials(grid: Grid, at: int | None) -> Iterator[tuple[int, str]]:
         row, last = [column[index] for column in grid.columns], index >= count - _LAST_ROWS
         first = next((place for place, cell in enumerate(row) if cell), 0)
         label = labelled.get(index, first if _says_totals(row[first]) else None)
-        if (label is not None and _labelled_totals(row, label, outcomes[index], usual)) or (
+        if (label is not None and _labelled_totals(grid, index, label, outcomes[index])) or (
             last and at_the_end and at is not None and _unlabelled_totals(grid, index, at)
         ):
             yield index, TOTALS

@@ -221,7 +221,9 @@ def _separator(text: str, known: Known) -> str:
 def _refuse_swallowed(row: list[str], separator: str, line: int) -> None:
     """Between two stray quotes, such as ditto marks, whole rows would be read as one cell."""
     first, *_between, last = re.split("\r\n?|\n", separator.join(row))
-    if len(row) > 1 and first.count(separator) == last.count(separator) == len(row) - 1:
+    even = len(row) > 1 and first.count(separator) == last.count(separator) == len(row) - 1
+    # A list in a note has a space after each comma, which the file's own rows lack.
+    if even and (f"{separator} " in last) == (f"{separator} " in first):
         problem = _("A quote here takes the next rows into one cell. Remove it, or double it.")
         raise InputError(_("Line %(line)s: %(problem)s", line=line, problem=problem))
 

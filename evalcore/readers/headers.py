@@ -29,7 +29,8 @@ DURATIONS = ("durationS", "recoveryS", "timeLimitS")
 # Without case, accents, spaces and punctuation. Of two columns for a field, the earlier word wins.
 _SPELLINGS = {
     "outcome": "outcome result verdict verified verifiedsuccess success issuccess successful "
-    "succeeded tasksuccess successfail successfailure passfail passed pass resolved "
+    "succeeded tasksuccess successfail successfailure passfail passed pass resolved correct "
+    "solved "
     "結果 结果 成功 是否成功 成功與否 成功失敗 成敗 判定 resultado exito exitoso "
     "ergebnis erfolg erfolgreich resultat bestanden",
     "policyId": "policy policyname agent method algorithm algo 方法 metodo methode "
@@ -62,7 +63,6 @@ _SPELLINGS = {
     "assisted humanassist operatorassist takeovers takeover help humanhelp 介入 人工介入 "
     "intervenciones intervencion eingriffe eingriff",
     "approvals": "approval",
-    "resets": "reset",
     "mode": "simreal realsim simorreal env environment domain",
     "retries": "retry 重試 reintentos",
     "evidence": "video videofile videofilename videopath log transcript 影片 evidencia",
@@ -80,6 +80,7 @@ _NOT_FROM_SHEETS = ("policy", "task", "runId", "sourceId", "conflicts", "blindin
 _BRACKETED = re.compile(r"[(\[](.*?)[)\]]")
 _COUNT_OF = re.compile("^(numberof|numerode|anzahl|num|total|nr|n)|(count|次數|次数)$")
 _CURRENCIES = ("usd", "eur", "gbp", "twd", "jpy", "cny", "chf", "cad", "aud", "mxn", "sgd", "hkd")
+_MEASURES = {"steps", "frames", "ticks", "hh", "k", "x1000", "thousands", "millions", "cents"}
 _UNITS = {
     **dict.fromkeys(DURATIONS, (*SECONDS_IN, "mss", "mmss", "hmmss", "hhmmss", "minsec")),
     **dict.fromkeys(("tokens", "steps", "stepLimit"), ("n", "count", "total", "steps", "tokens")),
@@ -135,7 +136,7 @@ def _stem_and_unit(header: str) -> tuple[str, str]:
     """`Duration (min)`, `duration_ms` and `cost_usd` each name a field and its unit."""
     keys, key = _fields_by_key(), key_of(header)
     if found := _BRACKETED.search(normalize("NFKC", header)):
-        unit = re.sub(r"(?i)^\s*[ie]n ", "", found[1])
+        unit = re.split("[,;]", re.sub(r"(?i)^\s*[ie]n ", "", found[1]))[0]
         return key_of(_BRACKETED.sub("", found.string)), key_of(unit)
     if key not in keys and keys.get(counted := _COUNT_OF.sub("", key)) in COUNTED_EVENTS:
         return counted, ""
@@ -161,8 +162,13 @@ def field_of(header: str) -> str | None:
 
 def rank_of(header: str, field: str) -> int:
     """Of several columns for one field, the one with the lowest rank is read."""
-    words, stem = _SPELLINGS.get(field, "").split(), _stem_and_unit(header)[0]
+    words, stem = _SPELLINGS.get(field, "").split(), stem_of(header)
     return words.index(stem) if stem in words else -1
+
+
+def stem_of(header: str) -> str:
+    """A header without its unit, case and punctuation."""
+    return _stem_and_unit(header)[0]
 
 
 def unit_of(header: str) -> str:
@@ -172,7 +178,9 @@ def unit_of(header: str) -> str:
 
 def currency_of(header: str) -> str | None:
     """The currency that the header of a cost names."""
-    return unit.upper() if (unit := unit_of(header)) in _CURRENCIES else None
+    unit = unit_of(header)
+    is_code = len(unit) == 3 and unit.isalpha() and unit.upper() in header
+    return unit.upper() if is_code or unit in _CURRENCIES else None
 
 
 def has_strange_unit(header: str, field: str) -> bool:
@@ -181,15 +189,21 @@ def has_strange_unit(header: str, field: str) -> bool:
     >>> has_strange_unit("Duration (in min)", "durationS"), has_strange_unit("tokens (k)", "tokens")
     (False, True)
     """
-    return field in _UNITS and unit_of(header) not in ("", *_UNITS[field])
+    if field not in _UNITS or unit_of(header) in ("", *_UNITS[field]):
+        return False
+    # Several words are a remark, such as "if successful", unless one of them is a measure.
+    words = re.findall(r"\w+", " ".join(_BRACKETED.findall(normalize("NFKC", header).casefold())))
+    measures = (_MEASURES | SECONDS_IN.keys()) - ({"steps"} if field not in DURATIONS else set())
+    is_money = field == "cost" and currency_of(header)
+    return not is_money and (len(words) == 1 or not measures.isdisjoint(words))
 
 
 def legend_of(header: str) -> list[tuple[str, str]]:
     """The codes that a header explains, each with its word.
 
-    >>> legend_of("Result (0=success, fail: 1)")
-    [('0', 'success'), ('1', 'fail')]
+    >>> legend_of("Result (0=no drop 2=timed out, fail: 1)")
+    [('0', 'no drop'), ('2', 'timed out'), ('1', 'fail')]
     """
     brackets = " ".join(_BRACKETED.findall(normalize("NFKC", header)))
-    pairs = re.findall(r"(\w+) ?[=:] ?(\w+)", brackets)
+    pairs = re.findall(r"(\w+) ?[=:] ?([^,;/=:]+?)(?= *(?:[,;/]|\b\w+ ?[=:]|$))", brackets)
     return [(right, left) if right.isdecimal() else (left, right) for left, right in pairs]

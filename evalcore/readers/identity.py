@@ -12,6 +12,7 @@ from pathlib import PurePath
 
 from evalcore.checks.findings import listed
 from evalcore.errors import RefusedError
+from evalcore.history.amendments import only_adds
 from evalcore.history.canonical import canonical
 from evalcore.i18n import _
 from evalcore.readers.reading import EPISODES_CSV, SHEET, Reading
@@ -22,6 +23,8 @@ Pair = tuple[Episode, Episode]
 """An episode of the record, and the same trial in the file."""
 
 _RUN = "runId"
+_BARE = {"id", "sourceId", "outcome"}
+_ENOUGH_OUTCOMES = 10
 _NOT_CELLS = {"id", "sourceId", "policyId", "taskId", "limits"}
 
 
@@ -34,17 +37,14 @@ def _marks(row: Episode) -> tuple[object, ...]:
 
 
 def _same_row(old: Episode, new: Episode) -> bool:
-    """Whether a row is as it was, but for blanks filled in. An outcome alone identifies no row."""
-    marks = _marks(old), _marks(new)
-    timed_alike = None in (old.durationS, new.durationS) or old.durationS == new.durationS
-    marked = any(marks[0]) or old.id == new.id
-    return (
-        marked
-        and marks[0] == marks[1]
-        and timed_alike
-        and _agree(old, new)
-        and _same_place(old, new)
-    )
+    """Whether a row is as it was, but for blanks filled in."""
+    marked_alike = all(map(only_adds, (*_marks(old), old.durationS), (*_marks(new), new.durationS)))
+    return marked_alike and _agree(old, new) and _same_place(old, new)
+
+
+def _are_telling(rows: Sequence[Episode]) -> bool:
+    """A few outcomes and nothing else may well come again on another day."""
+    return len(rows) >= _ENOUGH_OUTCOMES or any(vars(row).keys() - _BARE for row in rows)
 
 
 def _agree(old: Episode, new: Episode) -> bool:
@@ -61,16 +61,16 @@ def _refuse_corrected(earlier: Sequence[Episode], rows: Sequence[Episode]) -> No
     alike: dict[bytes, dict[object, Episode]] = defaultdict(dict)
     for row in rows:
         alike[canonical(_marks(row))][row.policyId, row.taskId, row.outcome, row.durationS] = row
-    gone = [
-        at
-        for at, old in enumerate(earlier)
-        if not any(
-            _same_row(old, row) for row in islice(alike[canonical(_marks(old))].values(), 99)
-        )
-    ]
+
+    def stays(at: int, old: Episode) -> bool:
+        moved = alike[canonical(_marks(old))].values() if any(_marks(old)) else ()
+        return any(_same_row(old, row) for row in (*rows[at : at + 1], *islice(moved, 99)))
+
+    gone = [at for at, old in enumerate(earlier) if not stays(at, old)]
     # Trials of different days often share a number and an outcome, but seldom a time.
     timed = any(old.durationS or old.startedAt for old in earlier)
-    if len(earlier) > 2 and len(gone) <= max(1, len(earlier) // (2 if timed else 10)):
+    allowed = max(1, len(earlier) // (2 if timed else 10))
+    if len(earlier) > 2 and len(gone) <= allowed and _are_telling(earlier):
         raise RefusedError(
             _(
                 "This is nearly the sheet of this name that is already in, so its trials would "
@@ -134,7 +134,7 @@ class Identities:
     def _earlier_rows(self, reading: Reading) -> list[Episode]:
         """The rows that a sheet had when it was imported before, if it has only grown since."""
         rows, episodes = self._rows_of_namesakes(reading), reading.record.episodes
-        if len(rows) > len(episodes):
+        if len(rows) > len(episodes) or not _are_telling(rows):
             return []
         return rows if all(map(_same_row, rows, episodes)) else []
 

@@ -11,6 +11,7 @@ from itertools import islice, pairwise
 from evalcore.checks.findings import listed
 from evalcore.errors import InputError
 from evalcore.i18n import _
+from evalcore.readers.cells import SECONDS_IN, UNIX_TIME
 from evalcore.readers.grid import Grid
 from evalcore.readers.headers import (
     NUMBERING,
@@ -20,6 +21,8 @@ from evalcore.readers.headers import (
     legend_of,
     rank_of,
     sheet_fields,
+    stem_of,
+    unit_of,
 )
 from evalcore.readers.options import (
     EXTRA,
@@ -37,10 +40,16 @@ Meanings = dict[str, dict[str, str | None]]
 
 _MOST_VALUES = 200
 _CODES = ("code", "status", "label", "grade", "rating", "score", "狀態", "estado")
+_RAN = {"SUCCESS", "ERROR"}
+_NEUTRAL = ("outcome", "result", "verdict", "ergebnis", "resultado", "結果", "结果", *_CODES)
+_FILE = re.compile(r"\.\w{2,5}$|[/\\]\S|^\S*\d\S*$")
 _NEGATIVE = re.compile("fail|err|fehl|fall[oa]|失敗|失败")
-_OF_HELP = re.compile("interven|assist|help|takeover|tookover|eingriff|hilfe|ayuda|介入|協助")
+_OF_HELP = re.compile(
+    "interven|assist(?!ant)|help(?!er)|takeover|tookover|eingriff|hilfe|ayuda|介入|協助"
+)
 _ANY_TIME = ("time", "時間", "时间", "tiempo", "zeit")
-_DATE = re.compile(r"\d[/.年-]\d\d?[/.月-]\d")
+_SHORT = (*SECONDS_IN, "mss", "mmss", "minsec")
+_DATE = re.compile(r"\d[/.年-]\d\d?[/.月-]\d|[^\W\d]{3}\W+(\d\d?\W+)?20\d\d")
 _TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)?", re.IGNORECASE)
 _FRACTION = re.compile(r"0?[.,]\d*[1-9]\d*|\d+([.,]\d+)? ?%")
 _TOTALS = {"successes", "successrate", "numsuccesses", "nsuccess", "成功率", "成功次數", "erfolge"}
@@ -57,7 +66,7 @@ def _filled(column: list[str]) -> Iterator[str]:
 def _time_field(column: list[str]) -> str:
     """A column headed "time" holds durations, unless it holds dates or times of day."""
     texts = list(islice(_filled(column), 50))
-    if any(map(_DATE.search, texts)):
+    if any(map(_DATE.search, texts)) or any(map(UNIX_TIME.fullmatch, texts)):
         return "startedAt"
     if not texts or not all(map(_TIME_OF_DAY.fullmatch, texts)):
         return "durationS"
@@ -76,11 +85,15 @@ def _plain_field(header: str, column: list[str], options: Options) -> str:
     name = field_of(header)
     if name is None or name == NUMBERING:
         return EXTRA
-    if key_of(header) in _ANY_TIME and not options.clock:
+    stem, some = stem_of(header), list(islice(_filled(column), 50))
+    if stem in _ANY_TIME and unit_of(header) not in _SHORT and not options.clock:
         return _time_field(column)
-    some = list(islice(_filled(column), 50))
-    if name in _MUST_BE_UNDERSTOOD or name == "evidence" or name.endswith("Ids") or not some:
+    if name in _MUST_BE_UNDERSTOOD or name.endswith("Ids") or not some:
         return name
+    if name == "startedAt" and stem.startswith("start"):
+        return name if _time_field(column) == name else EXTRA
+    if name == "evidence":
+        return name if any(_FILE.search(t) and not is_yes_or_no(t) for t in some) else EXTRA
     if choices_of(name):
         return name if any(meaning_of(name, text) for text in some) else EXTRA
     if sheet_fields()[name].shape in _ONLY_AS_JSON:
@@ -134,6 +147,8 @@ def places_of(grid: Grid, options: Options) -> dict[str, int]:
     if len(rivals.get("outcome", ())) > 1:
         places["outcome"] = min(rivals["outcome"], key=lambda at: _outcome_rank(grid, at))
     codes = [at for at in rivals.get(EXTRA, ()) if key_of(grid.header[at]) in _CODES]
+    # A status that is always "ok" says that the trials ran, not that they succeeded.
+    codes = [at for at in codes if {meaning_of("outcome", t) for t in set(grid.columns[at])} - _RAN]
     if "outcome" not in places and len(codes) == 1 and not _is_totals(grid):
         places["outcome"] = codes[0]
     places |= {name: at for at, name in chosen.items()}
@@ -185,7 +200,11 @@ def _meanings(grid: Grid, name: str, at: int, options: Options) -> dict[str, str
             plain = meaning_of(
                 name, "safe" if meaning_of("violation", text) == "true" else "unsafe"
             )
-        plain = legend.get(value_key(text), plain)
+        # Under "Success", 1 needs no legend. Under "Result", only the legend says what it is.
+        if (key := value_key(text)) in legend and (
+            legend[key] or stem_of(grid.header[at]) in _NEUTRAL
+        ):
+            plain = legend[key]
         meanings[text] = given.get(value_key(text)) or plain or given.get(OTHERS)
     return meanings
 
@@ -197,19 +216,15 @@ def _doubts(grid: Grid, places: dict[str, int], options: Options) -> dict[int, s
     for at, header in enumerate(grid.header):
         if at in chosen:
             continue
+        unread = at not in fields and any(grid.columns[at])
         if has_strange_unit(header, fields.get(at, EXTRA)):
             doubts[at] = _(
                 "The unit of the column %(column)s is not understood. "
                 "Say what it holds: its numbers are then taken as they stand.",
                 column=header,
             )
-        elif at not in fields and "interventions" not in places and _OF_HELP.search(key_of(header)):
-            texts = list(islice(_filled(grid.columns[at]), 50))
-            if texts and all(is_yes_or_no(text) or text.isdecimal() for text in texts):
-                message = _(
-                    "Say whether the column %(column)s counts interventions.", column=header
-                )
-                doubts[at] = message
+        elif unread and "interventions" not in places and _OF_HELP.search(key_of(header)):
+            doubts[at] = _("Say whether the column %(column)s counts interventions.", column=header)
     return doubts
 
 

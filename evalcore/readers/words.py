@@ -8,7 +8,7 @@ from evalcore.i18n import LANGUAGES, N_, gettext, language
 from evalcore.readers.cells import plain
 from evalcore.readers.headers import column_fields, key_of
 
-_YES = "1 y yes true t ✓ ✔ ✅ ☑ √ 是 ja j wahr si verdadero"
+_YES = "1 y yes true ✓ ✔ ✅ ☑ √ 是 ja j wahr si verdadero"
 _NO = "0 n no false f ✗ ✘ ❌ × ✕ 否 nein falsch falso"
 _UNKNOWN = "na nan null ? unknown tbd pending"
 _SPELLINGS = {
@@ -39,7 +39,7 @@ _SPELLINGS = {
 }
 FLAGS = {"true": N_("Yes"), "false": N_("No"), "unknown": N_("Not known")}
 _FLAG_SPELLINGS = {
-    "true": f"{_YES} success pass passed",
+    "true": f"{_YES} t success pass passed",
     "false": f"{_NO} failure fail failed",
     "unknown": _UNKNOWN,
 }

@@ -196,3 +196,16 @@ def test_what_a_grown_sheet_changes_and_what_it_does_not_is_said():
         "These of its trials differ in other cells, where the record stays as it is: 1.",
         "Verdicts filled in on earlier trials: 1.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("policy,success\na,1\na,0\n", "policy,success\na,1\na,0\na,1\n", (3, 2, 0, 0)),
+        ("trial,date,success\n1,,\n", "trial,date,success\n1,2027-01-02,1\n", (1, 1, 0, 0)),
+        ("trial,grip,success\n1,,\n", "trial,grip,success\n1,soft,0\n", (1, 0, 0, 0)),
+        ("success\n" + "1\n0\n" * 5, "success\n" + "1\n0\n" * 6, (12, 6, 0, 0)),
+    ],
+)
+def test_a_sheet_that_was_added_to_or_filled_in_counts_once(before, after, expected):
+    assert counts(imported(imported(BLANK, sheet(before)), sheet(after))) == expected

@@ -29,6 +29,9 @@ def first(text, **options):
         ("success,sim/real\n1,sim\n0,real\n", "Mode differs"),
         ("success,time\n1,1:05:00\n1,1:45:00\n1,1:15:00\n", "minutes or with hours"),
         ("success,duration\n1,1:05:00\n1,0:00:45\n", "Row 2, .* minutes or with hours"),
+        ("Result\nF\nT\n", "Say what these values mean: 'T'"),
+        ("trial,status,reward\n1,ok,0\n2,ok,1\n", "Say which column holds the outcome"),
+        ("success,Intervention needed?\n1,Yes\n1,N/A\n", "counts interventions"),
         ("Result (0=good 1=bad)\n0\n1\n", "Say what these values mean: '0', '1'"),
     ],
 )
@@ -51,9 +54,40 @@ def test_subtotals_are_not_trials(totals):
     assert by_policy(sheet(text).record) == {"a": (1, 2), "b": (0, 20)}
 
 
-def test_a_note_or_a_task_that_says_total_is_a_trial():
-    text = "policy,task,success,notes\na,pick,1,fine\na,sum,1,\na,pick,0,total\n"
-    assert by_policy(sheet(text).record) == {"a": (2, 3)}
+@pytest.mark.parametrize(
+    "text",
+    [
+        "policy,task,success,notes\na,pick,1,fine\na,sum,1,\na,pick,0,total\n",
+        "trial,placed,success\n1,2,0\n2,all,1\n3,all,1\n",
+        "demos,success\n50,0\nall,1\nall,1\n",
+        "case,verified,tokens\nsort,1,900\nmedian,0,\ncount,1,\n",
+        "dificultad,éxito,notas\nbaja,1,bien\nmedia,0,\nmedia,1,\n",
+    ],
+)
+def test_a_trial_may_have_a_word_for_totals_in_it(text):
+    assert counts(sheet(text).record) == (3, 2, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "field", "value"),
+    [
+        ('"Time (s, max 60)"', "12", "durationS", 12),
+        ("Time (if successful)", "12", "durationS", 12),
+        ("Time (hh:mm:ss)", "11:40:02", "durationS", None),
+        ("Time (UTC)", "2027-01-02 11:40", "startedAt", "2027-01-02 11:40"),
+        ("time", "1798848000.5", "startedAt", "2027-01-02T00:00:00+00:00"),
+        ("timestamp", "1798848000000", "startedAt", "2027-01-02T00:00:00+00:00"),
+        ("start", "left", "startedAt", None),
+        ("Steps (max 300)", "12", "steps", 12),
+        ("Cost (INR)", "12", "cost", 12),
+        ("video", "yes", "evidence", ()),
+        ("reset", "1", "events", None),
+        ("assistant_turns", "3", "outcome", "SUCCESS"),
+        ("notes", '"Steps:\n1, reach"', "notes", "Steps:\n1, reach"),
+    ],
+)
+def test_an_ordinary_side_column_needs_no_question(header, cell, field, value):
+    assert getattr(first(f"success,{header}\n1,{cell}\n"), field) == value
 
 
 def test_a_header_says_the_unit_and_what_its_codes_mean():
@@ -61,6 +95,7 @@ def test_a_header_says_the_unit_and_what_its_codes_mean():
     assert first("success,Dauer (mm:ss)\n1,1:05\n").durationS == 65
     assert counts(sheet("Result (0=success 1=fail)\n0\n0\n1\n").record) == (3, 2, 0, 0)
     assert counts(sheet("Result (S: success F: fail)\nS\nF\n").record) == (2, 1, 0, 0)
+    assert counts(sheet('"Success (1 = no drop, 0 = fail)"\n1\n1\n0\n').record) == (3, 2, 0, 0)
     assert sheet("success,cost\n1,€2\n1,3\n").record.run.currency == "EUR"
 
 
