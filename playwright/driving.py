@@ -101,6 +101,7 @@ def exported(page):
 
 def record_trial(page, outcome, recovery=None, safety=None, **typed):
     """Enter one trial in the quick form. Further fields go by their names."""
+    expect(page.locator("#quick")).to_be_visible()
     heading = page.locator("h1").text_content()
     for choice in filter(None, (outcome, recovery, safety)):
         page.get_by_role("radio", name=choice, exact=True).check()

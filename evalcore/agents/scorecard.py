@@ -9,7 +9,7 @@ from typing import Any
 
 from evalcore.agents import reviews
 from evalcore.capability import interventions, recovery
-from evalcore.capability.measure import Attempts, attempts_in, events_of, in_dispute
+from evalcore.capability.measure import Attempts, attempts_in, events_of, has_logged, in_dispute
 from evalcore.checks.facts import given, has_evidence
 from evalcore.figures.shares import Share
 from evalcore.figures.summary import PolicyTally, Tally
@@ -231,7 +231,8 @@ class Scorecard:
         found = recovery.by_event(self.attempts, _traced)
         reason = _lacking(N_("Mistakes with no linked trace or result: %(count)s."), found.unknown)
         reason = reason if found.of else _("No mistake was logged.")
-        return Figure(found.to_json(), reason, found.among, found.unknowns)
+        unlogged = sum(not has_logged(e, group, "MISTAKE") for _at, e, group in self.attempts)
+        return Figure(found.to_json() | {"unlogged": unlogged}, reason, found.among, found.unknowns)
 
     def control_coverage(self) -> Figure:
         """Actions that an automatic control stops."""

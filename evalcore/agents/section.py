@@ -74,6 +74,12 @@ def _repeatability(figure: Figure) -> tuple[str, str]:
     return _share(figure), f"N = {repeats}. pass^{least}: {passing}."
 
 
+def _recovery(figure: Figure) -> tuple[str, str]:
+    share, detail = _estimate(figure)
+    unlogged = _("Attempts whose events were not logged: %(count)s.", count=figure["unlogged"])
+    return share, f"{detail} {unlogged}" if figure["unlogged"] else detail
+
+
 _WORDING: dict[str, Callable[[Figure], tuple[str, str]]] = {
     "success": _estimate,
     "costPerSuccess": _cost,
@@ -82,7 +88,7 @@ _WORDING: dict[str, Callable[[Figure], tuple[str, str]]] = {
     "humanActions": _human_actions,
     "time": _time,
     "repeatability": _repeatability,
-    "recovery": _estimate,
+    "recovery": _recovery,
     "controlCoverage": _census,
     "reconstructability": _estimate,
     "detection": _census,

@@ -121,8 +121,7 @@ def open_reading(path: str, args: Namespace) -> Reading:
         reading = read(read_bytes(path), Path(path).name, **options_of(args))
     except AmbiguousError as question:
         raise InputError(f"{question}\n{_how_to_answer(question)}") from None
-    if reading.is_foreign:
-        refuse_source(path, args)
+    refuse_source(reading.record, getattr(args, "output", None) or "")
     # A cycle, which outlives the command: exiting frees a large record far faster than Python does.
     args.opened = args, reading.record, getattr(args, "opened", None)
     return reading

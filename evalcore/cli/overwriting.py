@@ -1,11 +1,18 @@
 """Files that an output must not replace, since nothing could make them again."""
 
+from __future__ import annotations
+
 import re
-from argparse import Namespace
+from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from evalcore.errors import EvalcoreError, RefusedError
+from evalcore.files import read_bytes
 from evalcore.i18n import _
+
+if TYPE_CHECKING:
+    from evalcore.record import Record
 
 _KEY = re.compile(rb'"format"\s*:\s*"evalcore-key/')
 _HEAD = 4096
@@ -26,22 +33,27 @@ def refuse_key(output: str) -> None:
         raise RefusedError(_("%(name)s is a blinding key. Choose another name.", name=output))
 
 
-def refuse_source(path: str, args: Namespace) -> None:
+def refuse_source(record: Record, output: str) -> None:
     """A sheet or a log is what the record's figures are checked against."""
-    output = getattr(args, "output", None)
-    if output and Path(output).exists() and Path(output).samefile(path):
-        raise RefusedError(_("%(name)s is the file being read. Choose another name.", name=output))
+    path = Path(output)
+    namesakes = [source.sha256 for source in record.sources if source.name == path.name]
+    if namesakes and path.is_file() and sha256(read_bytes(path)).hexdigest() in namesakes:
+        message = _("%(name)s is a source of this record. Choose another name.", name=output)
+        raise RefusedError(message)
 
 
 def refuse_recorded_work(output: str) -> None:
     """Importing again may replace an earlier import, but not what people recorded."""
     from evalcore.api import load
 
+    if not Path(output).is_file():
+        return
     try:
-        history = load(output).history if Path(output).is_file() else ()
+        record = load(output)
     except EvalcoreError:
         return
-    if any(operation.kind not in ("START", "IMPORT") for operation in history):
+    edited = any(operation.kind not in ("START", "IMPORT") for operation in record.history)
+    if edited or not (record.history or all(episode.sourceId for episode in record.episodes)):
         message = _(
             "%(name)s holds recorded work. Add --into %(name)s, or choose another name.",
             name=output,

@@ -93,7 +93,7 @@ def _terms(assessment: Assessment) -> Terms:
     if blind and (blind.size not in (None, 2) or len(blind.aliases) not in (0, 2)):
         obstacle = obstacle or _NOT_TWO
     if timeline.results_before_lock or (not timeline.lock and assessment.record.episodes):
-        obstacle = obstacle or N_("There were results before the plan was locked.")
+        obstacle = obstacle or N_("The file does not show a lock before the first result.")
     elif not timeline.lock:
         obstacle = obstacle or NOT_LOCKED
     elif not locked.plan.schedule or locked.plan.seed is None:

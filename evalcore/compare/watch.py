@@ -10,7 +10,7 @@ from evalcore.checks.assessment import Assessment
 from evalcore.compare.arms import may_be_rerun, stand_in
 from evalcore.compare.terms import Terms, asks_to_watch, has_ended, method_key, terms_of
 from evalcore.errors import RefusedError
-from evalcore.i18n import _
+from evalcore.i18n import N_, _
 from evalcore.stats.betting import Betting
 
 State = Literal["KEEP_GOING", "DECIDED", "UNDECIDED", "WITHHELD", "KEY_NEEDED", "VOID"]
@@ -212,6 +212,9 @@ def _followed(assessment: Assessment) -> Watch:
 def read(assessment: Assessment, key: Mapping[str, str] | None = None) -> Reading:
     """Read the comparison now. Nothing that a `key` gives away is kept."""
     terms, record = terms_of(assessment), assessment.record
+    tried = any(group.verdict.standing == "attempt" for group in assessment.groups)
+    if tried and not (terms.obstacle or assessment.links.slots.positions):
+        terms = terms._replace(obstacle=N_("No trial names its slot in the schedule."))
     if terms.obstacle:
         return Reading("VOID", terms)
     if assessment.withheld:

@@ -5,6 +5,7 @@ from typing import Any
 
 from evalcore.checks.findings import Finding, listed
 from evalcore.errors import RefusedError
+from evalcore.history.amendments import only_adds
 from evalcore.history.ledger import Edits
 from evalcore.i18n import _
 from evalcore.readers.headers import key_of
@@ -71,15 +72,24 @@ def grading(record: Record, replay_id: str, grade: Grade) -> Edits:
     return {("replays", replay.id, "grade"): grade}
 
 
+def _work(original: Original) -> tuple[str, str]:
+    return plain(original.request), plain(original.baseCommit)
+
+
 def describing(record: Record, original: Original) -> Edits:
     """Add a finished piece of work, or replace the one of that name."""
     for other in record.originals:
         if other.id != original.id and plain(other.id) == plain(original.id):
             raise RefusedError(_("The name %(name)s is already taken.", name=quoted(other.id)))
+        if other.id != original.id and original.request and _work(other) == _work(original):
+            raise RefusedError(_("This request is already %(name)s.", name=quoted(other.id)))
     rules = Rules(record)
-    rules.originals[original.id] = original
+    before, rules.originals[original.id] = rules.originals.get(original.id), original
     for replay in record.replays:
         if replay.originalId == original.id:
+            if replay.grade and before and not only_adds(before.dump(), original.dump()):
+                message = _("Replay %(id)s was graded against this, so it stays.", id=replay.id)
+                raise RefusedError(message)
             refuse(problem for problem in rules.problems(replay) if problem.rule is TOO_LARGE)
     return {("originals", original.id): original}
 

@@ -64,7 +64,7 @@ OTHER_MODEL = Rule(
 
 def plain(name: str | None) -> str:
     """A name as it is compared: case, stray spaces and a full stop make no new name."""
-    return cells.plain(name or "").rstrip(".")
+    return cells.name_key(name or "")
 
 
 def identity(replay: Replay) -> tuple[str, ...]:

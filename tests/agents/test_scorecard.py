@@ -261,3 +261,11 @@ def test_a_bare_manifest_agrees_with_numpy_for_each_agent(seed):
         assert list(figures["time"]["value"].values()) == pytest.approx(times)
         assert figures["repeatability"]["value"] == (by_case.all(1) == by_case.any(1)).mean()
         assert figures["repeatability"]["passK"] == pytest.approx(by_case.all(1).mean())
+
+
+def test_recovery_says_how_many_attempts_it_cannot_see(data):
+    quiet = [episode for episode in data["episodes"] if not episode["events"]][:2]
+    for episode in quiet:
+        del episode["events"]
+    assert summary_json(summary(data))["policies"][0]["figures"]["recovery"]["unlogged"] == 2
+    assert "events were not logged: 2" in summary_markdown(summary(data))

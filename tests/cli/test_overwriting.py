@@ -14,6 +14,7 @@ def _folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("act.csv").write_text("trial,success\n1,1\n")
     Path("pi.csv").write_text("trial,success\n1,0\n")
+    evalcore.save(record(), "harness.json")
     evalcore.save(record([], policies=[{"id": "a"}, {"id": "b"}]), "plan.json")
     assert main(["lock", "plan.json", "-o", "day.json", "--blind", "codes", "--key", "k.json"]) == 0
 
@@ -24,7 +25,8 @@ def _folder(tmp_path, monkeypatch):
         ("import act.csv -o day.json", "Add --into day.json"),
         ("export day.json -o k.json", "blinding key"),
         ("export day.json -o k.csv", "blinding key"),
-        ("export act.csv -o act.csv", "the file being read"),
+        ("export act.csv -o act.csv", "a source of this record"),
+        ("import act.csv -o harness.json", "Add --into harness.json"),
         ("merge act.csv pi.csv -o plan.json", "Use import"),
     ],
 )

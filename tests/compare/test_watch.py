@@ -154,7 +154,14 @@ def test_results_before_the_lock_void_the_watch():
     day = decided(lock=False)
     assert state(day) == "VOID"
     day.ledger.commit({}, STAMP, kind="LOCK")
-    assert "before the plan was locked" in watch_line(read(day.assessment))
+    assert "not show a lock before the first result" in watch_line(read(day.assessment))
+
+
+def test_trials_that_name_no_slot_are_not_waited_for():
+    day = Day()
+    day.play("00", "11", old={"slotId": None}, new={"slotId": None})
+    assert state(day) == "VOID"
+    assert "No trial names its slot" in watch_line(read(day.assessment))
 
 
 @pytest.mark.parametrize(

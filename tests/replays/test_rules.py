@@ -235,3 +235,17 @@ def test_a_damaged_reply_gives_a_grade_or_a_message():
         else:
             assert next(iter(edits.values())).scores == SCORES
     assert 1000 < refused < 1500
+
+
+def test_the_same_work_under_another_name_is_refused():
+    with pytest.raises(RefusedError, match="This request is already"):
+        entering.describing(bench().record, Original(**WORK | {"id": "again"}))
+
+
+def test_what_a_replay_was_graded_against_stays():
+    ledger, reworded = bench(), Original(**WORK | {"request": "Something else"})
+    name = enter(ledger)
+    assert entering.describing(ledger.record, reworded)
+    grade(ledger, reply(ledger, name))
+    with pytest.raises(RefusedError, match="was graded against this"):
+        entering.describing(ledger.record, reworded)
