@@ -33,12 +33,13 @@ def entry_row(entry: Entry) -> str:
 
 def replay(rows: Iterable[str]) -> Ledger:
     """The record that a draft's lines add up to."""
-    ledger = None
+    ledger: Ledger | None = None
     for number, line in enumerate(rows, 1):
         try:
             row = validate(_Row, parse_json(line))
             if row.record is not None:
-                ledger = Ledger(to_record(row.record))
+                record = to_record(row.record)
+                ledger = ledger.after_merge(record) if ledger else Ledger(record)
             elif row.operation and ledger:
                 ledger.apply(Entry(row.operation, row.episodes))
         except InputError as error:

@@ -101,8 +101,16 @@ class Ledger:
         """Each episode's place in `record.episodes`, by id."""
         self.listeners: list[Callable[[Entry, list[int] | None], None]] = []
         """Called after each change with the places that changed, or `None` if they all moved."""
+        self.merged_in: frozenset[str] = frozenset()
+        """The ids of the episodes that came from another copy since this one was opened."""
         self._ahead: dict[str, tuple[Episode, str]] = {}
         self._index()
+
+    def after_merge(self, merged: Record) -> "Ledger":
+        """The ledger that goes on from this one's record merged with another copy."""
+        ledger = Ledger(merged)
+        ledger.merged_in = self.merged_in.union(ledger.positions.keys() - self.positions.keys())
+        return ledger
 
     @cached_property
     def start(self) -> Operation | None:
