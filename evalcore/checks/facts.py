@@ -22,6 +22,8 @@ class Marks(NamedTuple):
     practice: bool = False
     withdrawn: bool = False
     blind: bool = False
+    eventful: bool = False
+    event_after_end: bool = False
     helped: bool = False
     stopped: bool = False
     retries: int = 0
@@ -101,6 +103,9 @@ def _marks(episode: Episode, limits: Limits, link: Link, listed_specs: Collectio
         practice=episode.practice,
         withdrawn=given(episode.withdrawn),
         blind=given(episode.blindCode),
+        eventful=bool(kinds),
+        event_after_end=duration is not None
+        and any((event.atS or 0) > duration for event in episode.events or ()),
         helped="INTERVENTION" in kinds,
         stopped="SAFETY_STOP" in kinds,
         retries=kinds.count("RETRY"),
