@@ -138,3 +138,11 @@ def test_a_robot_operator_sees_none_of_it(app):
         tab(app, screen)
         text = app.locator("main").inner_text().lower()
         assert not [word for word in ("agent", "replay", "verifier", "token") if word in text]
+
+
+def test_names_typed_over_the_templates_own_replace_them(app):
+    press(app, "Agent scorecard")
+    tab(app, "Record")
+    record_trial(app, "Success", policyId="bot", taskId="c1")
+    saved = exported(app)
+    assert (saved["policies"], saved["plan"]["tasks"]) == ([{"id": "bot"}], [{"id": "c1"}])

@@ -4,8 +4,10 @@ import json
 
 from playwright.sync_api import expect
 
+from comparing import Day
 from driving import choose_file, exported, field, fill, open_record, press, record_trial, tab
 from evalcore import Ledger
+from evalcore.cell.milestones import unblind
 from evalcore.history.verify import outside_edits, seal
 from evalcore.record.validation import to_record
 from making import STAMP, case, locked, trial
@@ -119,3 +121,15 @@ def test_two_laptops_are_merged_and_their_conflict_settled(app, ready):
     app.reload()
     ready(app)
     assert exported(app)["episodes"][4]["outcome"] == "ABORTED"
+
+
+def test_an_unblinded_copy_does_not_unblind_the_draft_unasked(app):
+    day = Day(blinding="ALIASES")
+    day.play("1", "0")
+    open_record(app, day.record)
+    unblind(day.ledger, STAMP, day.key)
+    choose_file(app, day.record)
+    expect(app.get_by_role("dialog")).to_contain_text("That file is unblinded")
+    press(app, "Cancel")
+    app.locator("#drafts a").first.click()
+    assert "secret" not in exported(app)["blind"]

@@ -215,3 +215,12 @@ def test_a_double_click_removes_one_item_and_the_next_edit_lands_on_its_own(app)
         fill(app, "/policies/0/model", "second")
     saved = exported(app)["policies"]
     assert saved == [{"id": "b", "model": "second"}, {"id": "c"}, {"id": "d"}]
+
+
+def test_a_reload_asks_before_it_loses_a_half_entered_trial(app):
+    press(app, "Start recording")
+    app.get_by_label("Notes").fill("slipped")
+    with app.expect_event("dialog") as asked:
+        app.evaluate("setTimeout(() => location.reload())")
+    asked.value.dismiss()
+    expect(app.get_by_label("Notes")).to_have_value("slipped")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ from evalcore.record.operation import Path
 
 if TYPE_CHECKING:
     from web.app import App
+
+_PLACEHOLDER = re.compile("(agent|case|policy|task)-1")
 
 
 async def _apart(app: App, where: Path, only: Mapping[str, Any]) -> dict[Path, Any]:
@@ -37,6 +40,14 @@ async def adding(app: App, where: Path, name: str) -> dict[Path, Any]:
     if app.draft.ledger.read(where):
         return edits
     return await _apart(app, where, {"id": name}) or edits
+
+
+async def naming_one(app: App, where: Path, name: str) -> dict[Path, Any]:
+    """The edits for a name that was typed with a trial. It replaces a template's unused one."""
+    items = app.draft.ledger.read(where) or []
+    if not app.record.episodes and len(items) == 1 and _PLACEHOLDER.fullmatch(items[0]["id"]):
+        return editing.renaming(app.record, where, 0, name)
+    return await adding(app, where, name)
 
 
 async def removing(app: App, where: Path, at: int) -> dict[Path, Any]:

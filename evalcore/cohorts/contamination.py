@@ -92,10 +92,13 @@ class _Watch:
 
     def __init__(self, holders: Iterable[tuple[str, Sequence[str]]]) -> None:
         holders = list(holders)
-        first = {value: name for name, values in reversed(holders) for value in values}
-        values = list(dict.fromkeys(value for _name, values in holders for value in values))
+        names: defaultdict[str, list[str]] = defaultdict(list)
+        for name, some in holders:
+            for value in dict.fromkeys(some):
+                names[value].append(name)
+        values = list(names)
         keys = dict(zip(values, keys_of(values), strict=True))
-        self._holders = {value: first[value] for value in values if keys[value] not in SAYS_NOTHING}
+        self._holders = {value: names[value] for value in values if keys[value] not in SAYS_NOTHING}
         self.held = len(holders)
         self.with_value = sum(not self._holders.keys().isdisjoint(some) for _name, some in holders)
         pieces = [(piece, value) for value in self._holders for piece in {value, *listed_in(value)}]
@@ -119,7 +122,7 @@ class _Watch:
     def overlaps(self, kind: str) -> Iterator[Overlap]:
         """Each value that some row has."""
         for value, rows in self._rows.items():
-            holder, first = self._holders[value], self._first_rows[value]
+            holder, first = tuple(self._holders[value]), self._first_rows[value]
             yield Overlap.trusted(kind=kind, value=value, heldBy=holder, rows=rows, firstRow=first)
 
 

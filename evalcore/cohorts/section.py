@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from evalcore.checks.findings import listed
 from evalcore.cohorts.cohort import cell_text, cohort_title, scene_names
 from evalcore.figures.summary import Summary
 from evalcore.i18n import _
@@ -72,7 +73,7 @@ def check_tables(check: ContaminationCheck, most: int | None = _MOST_SHOWN) -> I
     )
     shown = [o for kind in LEAKS for o in [o for o in check.overlaps if o.kind == kind][:most]]
     rows: list[Row] = [
-        (word(LEAKS, o.kind), o.value, o.heldBy or "", str(o.rows), str(o.firstRow or ""))
+        (word(LEAKS, o.kind), o.value, listed(o.heldBy, 20), str(o.rows), str(o.firstRow or ""))
         for o in shown
     ]
     more = sum(one.overlaps for one in check.kinds) - len(rows)

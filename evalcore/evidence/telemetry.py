@@ -156,10 +156,15 @@ class Telemetry:
         rows_of: defaultdict[int, list[int]] = defaultdict(list)
         unknown = []
         for label, rows in by_label.items():
-            if (at := self._position(label, counted)) is None:
-                unknown.append(label)
+            found = self._positions(label, counted)
+            if len(found) == 1:
+                rows_of[found[0]] += rows
+            elif found:
+                ids = listed(self._assessment.record.episodes[at].id for at in found)
+                message = _("That trial has several episodes. Give one id: %(ids)s.", ids=ids)
+                self.problems.append((match.file.path, f"{series.place(rows[0], name)}: {message}"))
             else:
-                rows_of[at] += rows
+                unknown.append(label)
         if unknown:
             self.problems.append(
                 (match.file.path, _("There is no episode %(id)s.", id=listed(unknown)))
@@ -177,10 +182,10 @@ class Telemetry:
             loose[key] = None if key in loose else at
         return loose | {episode.id: at for at, episode in enumerate(episodes)}
 
-    def _position(self, label: str, counted: bool) -> int | None:
+    def _positions(self, label: str, counted: bool) -> list[int]:
         key, episodes = key_of(label), self._assessment.record.episodes
         at = self._ids.get(label, self._ids.get(key))
         if at is None and counted and key.isdecimal() and len(key) < 10:
             found = self._assessment.numbers.positions(int(key))
-            return found[0] if len(found) == 1 and not episodes[found[0]].id.isdecimal() else None
-        return at
+            return [at for at in found if not episodes[at].id.isdecimal()]
+        return [] if at is None else [at]

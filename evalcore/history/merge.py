@@ -31,7 +31,7 @@ _MUST_AGREE: dict[Path, str] = {
     ("run", "id"): N_("These are different runs, not copies of one. Import one into the other."),
     ("plan",): N_("These copies have different plans."),
     ("policies",): N_("These copies have different policies."),
-    ("blind",): N_("These copies have different keys, or only one of them is unblinded."),
+    ("blind",): N_("These copies have different keys."),
 }
 _COMPARED = {path[0] for path in _MUST_AGREE}
 
@@ -60,6 +60,8 @@ def _refuse_unlike(records: Sequence[Record]) -> None:
     )
     if len({record.run.subject for record in records}) > 1:
         raise RefusedError(_("A robot run and an agent run cannot be merged."))
+    if len({bool(record.blind.secret) for record in records if record.blind}) > 1:
+        raise RefusedError(_("Only one copy is unblinded. Unblind the other with the key first."))
     for path, reason in _MUST_AGREE.items():
         for other in others:
             for change in differences(value_at(first, path), value_at(other, path), path):

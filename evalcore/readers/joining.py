@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import Any
 
+from evalcore.cell.schedule import is_blind
 from evalcore.checks.basis import Basis
 from evalcore.errors import RefusedError
 from evalcore.history.ledger import Ledger, Stamp
@@ -102,6 +103,8 @@ class Joining:
         new, known = self._identities.sort_out(reading, source, episodes, arrival.notices)
         if not alone and not self._identities.knows_run(reading) and any(map(_is_blind, new)):
             raise RefusedError(_("Blind trials of another run cannot join. Unblind them first."))
+        if is_blind(self._record) and any(episode.policyId for episode in new):
+            raise RefusedError(_("Its trials name their policies. Unblind the record first."))
         if completed := sum(self._complete(old, episode) for old, episode in known):
             arrival.notices.append(
                 _("Verdicts filled in on earlier trials: %(count)s.", count=completed)

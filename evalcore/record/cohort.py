@@ -56,8 +56,8 @@ class Overlap(Model):
 
     kind: Leak
     value: Text
-    heldBy: Text | None = None
-    """The first scene or episode that has it."""
+    heldBy: tuple[Text, ...] = ()
+    """The scenes and episodes that have it."""
     rows: Count = 0
     firstRow: Count | None = None
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from comparing import Day
 from evalcore import FORMAT, Ledger, Record, Stamp, summarize
 from evalcore.checks.assessment import Assessment
 from evalcore.evidence.files import EvidenceFile
@@ -185,3 +186,14 @@ def test_raising_a_limit_afterwards_clears_nothing():
 def test_a_file_that_changed_since_it_was_attached_clears_nothing():
     ledger = ledger_of(FORCE, evidence=[{"uri": "e1.csv", "sha256": "ab" * 32}])
     assert accept(ledger, {"e1.csv": "t,wrist force\n0,1\n"}).safety == UNKNOWN
+
+
+def test_a_number_that_fits_a_trial_and_its_rerun_asks_for_an_id():
+    day = Day(rerunErrors=True)
+    day.play("1", "1", old={"outcome": "ERROR"}, new={"outcome": "ERROR"})
+    first = day.record.episodes[0]
+    day.ledger.add(first.changed(id="again", rerunOf=first.id, outcome="SUCCESS"), STAMP)
+    telemetry = read(day.ledger, {"all.csv": "trial,wrist force\n1,99\n2,3\n"})
+    ((_file, problem),) = telemetry.problems
+    assert problem.startswith("Row 2, column trial: That trial has several episodes")
+    assert "again" in problem

@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from comparing import Day
 from evalcore import FORMAT, Ledger, ReasonNeededError, Record, RefusedError, check, summarize
 from evalcore.readers import read
 from evalcore.readers.joining import Joining
@@ -209,3 +210,8 @@ def test_what_a_grown_sheet_changes_and_what_it_does_not_is_said():
 )
 def test_a_sheet_that_was_added_to_or_filled_in_counts_once(before, after, expected):
     assert counts(imported(imported(BLANK, sheet(before)), sheet(after))) == expected
+
+
+def test_a_blind_record_takes_no_trials_that_name_their_policies():
+    with pytest.raises(RefusedError, match="Unblind the record first"):
+        imported(Day(blinding="ALIASES").record, sheet("policy,task,success\nold,cube,1\n"))

@@ -96,8 +96,8 @@ def test_saving_a_cohort_over_its_last_version_counts_on_from_it(run):
 def test_contamination_guards_a_pipeline_by_its_exit_code(run):
     found = json.loads(run("contamination release.csv cohort.json --json", code=1))
     assert [(o["kind"], o["heldBy"]) for o in found["checks"][0]["overlaps"]] == [
-        ("evidence", "mug-05"),
-        ("objectSet", "s1"),
+        ("evidence", ["mug-05"]),
+        ("objectSet", ["s1", "s3"]),
     ]
     run("contamination release.csv record.json -o kept.json", code=1)
     assert "Blue mugs" in run("summary kept.json")

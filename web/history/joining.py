@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from evalcore.cell.schedule import is_blind
 from evalcore.errors import EvalcoreError, RefusedError
 from evalcore.history.merge import merge
 from evalcore.i18n import _
@@ -23,6 +24,16 @@ def _length(record: Record) -> int:
 async def _join(app: App, name: str, record: Record) -> None:
     """Join a file's record to the draft of the same run, or raise `RefusedError`."""
     here = await app.shelf.record(name)
+    if is_blind(here) and record.blind and record.blind.secret:
+        await app.ask(
+            _("That file is unblinded"),
+            _(
+                "Opening it shows every trial's policy, also for those still to run. If this "
+                "browser has later trials, unblind its copy with the key first, so that they merge."
+            ),
+            buttons={"ok": _("Open it anyway")},
+            danger=True,
+        )
     async with app.progress(_("Comparing the copies…"), at_once=is_large(record)) as step:
         merged = here if record == here else merge([here, record])
         await step(1)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from js import browser
+
 from evalcore.errors import RefusedError
 from evalcore.i18n import _
 from evalcore.record.replay import Original
@@ -30,4 +32,5 @@ async def save(app: App, event: Event) -> None:
     if not known and any(other.id == original.id for other in app.record.originals):
         raise RefusedError(_("The name %(name)s is already taken.", name=quoted(original.id)))
     await app.commit(describing(app.record, original))
+    browser.dom.reset(event.element)
     await app.go("replays.bench")

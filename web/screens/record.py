@@ -79,9 +79,9 @@ async def _new_names(app: App, episode: Episode) -> dict[Path, Any]:
     basis = app.assessment.basis
     edits: dict[Path, Any] = {}
     if episode.policyId and episode.policyId not in basis.policies:
-        edits |= await listing.adding(app, editing.POLICIES, episode.policyId)
+        edits |= await listing.naming_one(app, editing.POLICIES, episode.policyId)
     if episode.taskId and episode.taskId not in basis.limits:
-        edits |= await listing.adding(app, editing.TASKS, episode.taskId)
+        edits |= await listing.naming_one(app, editing.TASKS, episode.taskId)
     return edits
 
 

@@ -2,6 +2,7 @@
 // data-hotkey lists key codes that click.
 import { watchAsking, watchLinks } from "./focus.js";
 import { TYPING, entries, root } from "./parts.js";
+import { isPending } from "./pending.js";
 import { watchPresses } from "./presses.js";
 
 export function listen(handler) {
@@ -50,6 +51,6 @@ export function listen(handler) {
   watchLinks(() => send("navigation.follow", root()));
   addEventListener("beforeunload", (event) => {
     document.activeElement?.blur(); // Hands over what is being typed.
-    if (root().querySelector("[data-unstored]")) event.preventDefault();
+    if (root().querySelector("[data-unstored]") || isPending()) event.preventDefault();
   });
 }

@@ -7,19 +7,24 @@ const state = (node) =>
   node.matches("option") ? "selected" : node.matches("[type=radio], [type=checkbox]") ? "checked" : "value";
 const DEFAULTS = { selected: "defaultSelected", checked: "defaultChecked", value: "defaultValue" };
 const key = (node) => `${node.closest("[name]")?.name} ${state(node) === "value" ? "" : node.value}`;
-let aside;
+const forms = () => [...root().querySelectorAll("form[data-pending]")];
+const entered = (form) => controls(form).filter((node) => node[state(node)] !== node[DEFAULTS[state(node)]]);
+const aside = new Map();
+
+/** Whether closing the tab would lose something on this screen. A menu always has some choice. */
+export const isPending = () => forms().flatMap(entered).some((node) => !node.matches("option"));
 
 export function setAside() {
-  const form = root().querySelector("form[data-pending]");
-  if (!form) return;
-  const entered = controls(form).filter((node) => node[state(node)] !== node[DEFAULTS[state(node)]]);
-  aside = { owner: form.dataset.pending, values: new Map(entered.map((node) => [key(node), node[state(node)]])) };
+  for (const form of forms()) {
+    aside.set(form.dataset.pending, new Map(entered(form).map((node) => [key(node), node[state(node)]])));
+  }
 }
 
 export function takeUp() {
-  const form = root().querySelector("form[data-pending]");
-  if (!form || form.dataset.pending !== aside?.owner) return;
-  for (const node of controls(form)) {
-    if (aside.values.has(key(node))) node[state(node)] = aside.values.get(key(node));
+  for (const form of forms()) {
+    const values = aside.get(form.dataset.pending);
+    for (const node of controls(form)) {
+      if (values?.has(key(node))) node[state(node)] = values.get(key(node));
+    }
   }
 }
