@@ -11,10 +11,12 @@ from selenium.webdriver.support.wait import WebDriverWait
 from benchmarks.inputs import invented_record
 from benchmarks.kills import survive
 from benchmarks.operating import INSTRUMENTS, begin, confirmed, downloaded, locked, strike
-from driving import download, exported, open_record, press, tab
+from driving import choose_file, download, exported, open_record, press, tab
+from evalcore.cell.desk import Desk
 from evalcore.cell.key import commitment, read_key
 from evalcore.cell.schedule import schedule
 from evalcore.history.canonical import fingerprint
+from evalcore.history.ledger import Ledger, Stamp
 from evalcore.record import Record
 from evalcore.writers.formats import json_bytes
 
@@ -160,6 +162,75 @@ def test_a_reload_interrupts_the_trial_and_keeps_the_learnt_keys(cell, ready):
     confirmed(cell, "PageUp")
     episode = downloaded(cell)["episodes"][1]
     assert (episode["outcome"], "durationS" in episode) == ("FAILURE", False)
+
+
+def show_next(page, number):
+    press(page, "More")
+    page.locator("#go-to").fill(str(number))
+    press(page, "Show it next")
+    expect(page.locator("h1")).to_have_text(f"Trial {number} of 120")
+
+
+def test_a_reload_keeps_the_chosen_trial_and_practice_until_they_are_started(cell, ready):
+    show_next(cell, 6)
+    strike(cell, "KeyP")
+    for heading in ("Practice", "Trial 6 of 120", "Trial 7 of 120"):
+        expect(cell.locator("h1")).to_have_text(heading)
+        cell.reload()
+        ready(cell)
+        expect(cell.locator("h1")).to_have_text(heading)
+        confirmed(cell, "Space", "KeyS")
+
+
+def test_a_merge_leaves_the_clock_the_place_and_the_keys_with_this_browser(cell, ready):
+    ledger = Ledger(Record.model_validate(downloaded(cell)))
+    other, stamp = Desk(ledger, {"go_to": 6, "conditions": "dim light"}), Stamp("Bo", None)
+    ledger.commit(other.start(0, "theirs", None, "Bo").edits, stamp, kind="RECORD")
+    confirmed(cell, "Space")
+    choose_file(cell, ledger.record)
+    press(cell, "Merge")
+    expect(cell.get_by_text("Merged.")).to_be_visible()
+    tab(cell, "Record")
+    in_phase(cell, "running")
+    confirmed(cell, "KeyS")
+    cell.reload()
+    ready(cell)
+    expect(cell.locator("h1")).to_have_text("Trial 2 of 120")
+    expect(cell.locator(".which")).to_have_text("Last trial · 1")
+    expect(cell.locator("#elsewhere a")).to_have_text("Trial 6")
+    confirmed(cell, "KeyV", "Space")
+    record = Record.model_validate(downloaded(cell))
+    first, second = (episode for episode in record.episodes if episode.id != "theirs")
+    assert (first.safety, second.conditions) == ("VIOLATION_OBSERVED", None)
+    assert first.durationS >= 5
+    assert ledger.episode("theirs") in record.episodes
+
+
+def test_a_trial_with_a_violation_is_withdrawn_with_a_reason_and_can_be_brought_back(cell):
+    confirmed(cell, "Space", "KeyV", "KeyX", "Backspace")
+    press(cell, "Started by mistake")
+    cell.get_by_label("Reason").fill("The wrong scene")
+    cell.get_by_label("Your name").fill("lead")
+    press(cell, "Withdraw")
+    in_phase(cell, "ready")
+    assert downloaded(cell)["episodes"][0]["withdrawn"] == "The wrong scene"
+    tab(cell, "Results")
+    expect(cell.get_by_text("1 (1 not attempts)")).to_be_visible()
+    expect(cell.get_by_text("A violation was seen in practice or in a withdrawn")).to_be_visible()
+    tab(cell, "Record")
+    confirmed(cell, "Backspace")
+    in_phase(cell, "held")
+
+
+@pytest.mark.parametrize("language", ["de", "es"])
+def test_the_notes_stay_on_the_line_of_the_last_trial(cell, language):
+    cell.set_viewport_size({"width": 1366, "height": 768})
+    confirmed(cell, "Space", "KeyX", "KeyV")
+    cell.get_by_label("Language").select_option(language)
+    expect(cell.locator("html")).to_have_attribute("lang", language)
+    time, notes = (cell.locator(part).bounding_box() for part in ("#last-time", "[id^=notes-]"))
+    assert notes["y"] < time["y"] + time["height"]
+    assert notes["x"] + notes["width"] <= 1366
 
 
 def test_a_press_that_is_not_stored_gets_the_alarm_and_not_its_tone(cell):

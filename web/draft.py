@@ -67,7 +67,7 @@ class Draft:
         """Go on from a merged record. `filed`: some file already holds all of it."""
         self.meta["filed"] = len(record.history) if filed else 0
         self._queue.append(record_row(record))
-        self._follow(Ledger(record))
+        self._follow(self.ledger.after_merge(record))
 
     def mark_filed(self, operations: int) -> None:
         """Note that a file holds the history up to this length."""

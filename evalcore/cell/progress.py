@@ -1,7 +1,7 @@
 """How far a schedule has been run. It follows each change by reading only what that touched."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from evalcore.cell.schedule import Slot, schedule, too_large
@@ -21,10 +21,15 @@ def _never_happened(episode: Episode) -> bool:
 
 
 class Progress:
-    """Which slots are filled, which trials owe a verdict, and what comes next."""
+    """Which slots are filled, which trials owe a verdict, and what comes next.
 
-    def __init__(self, record: Record) -> None:
+    `others` are the ids of trials that were run at another desk. They fill their slots, and have
+    no bearing on where this one is.
+    """
+
+    def __init__(self, record: Record, others: Container[str] = ()) -> None:
         self.record = record
+        self._others = others
         self._read_all()
 
     def update(self, record: Record, touched: Iterable[int] | None) -> None:
@@ -39,10 +44,16 @@ class Progress:
                 self._count(old, -1)
             if at < len(record.episodes):
                 self._enter(at)
+            else:
+                self._places.pop(at, None)
 
     def owed(self) -> Iterator[Episode]:
-        """The trials that were started and have no verdict, the one touched last first."""
+        """This desk's trials that have no verdict, the one touched last first."""
         return reversed(self._owed.values())
+
+    def owed_by_others(self) -> Iterator[Episode]:
+        """The same for the other desks, where they may still be running."""
+        return reversed(self._owed_by_others.values())
 
     def owing(self, episode_id: str) -> Episode | None:
         """That trial, if it has no verdict."""
@@ -50,7 +61,7 @@ class Progress:
 
     @property
     def last(self) -> Episode | None:
-        """The latest scheduled or practice trial that took place."""
+        """This desk's latest scheduled or practice trial that took place."""
         while self._order and self._order[-1] not in self._seen:
             self._order.pop()
         return self._seen[self._order[-1]] if self._order else None
@@ -66,21 +77,18 @@ class Progress:
     def next_turn(self, start: int | None = None) -> Turn | None:
         """A rerun that is due, or else the next free slot from where the operator last was.
 
-        `start` is a trial number to look from instead. Slots that were passed over come last.
+        `start` is a trial number to look from instead. Slots that were passed over come last,
+        and after them the reruns that another desk has left.
         """
-        rerun = self._rerun() if self.record.plan.rerunErrors else None
+        rerun = self._rerun(self._due)
         if rerun and start is None:
             return rerun
-        at = self._filled.find(0, self._cursor() if start is None else start - 1)
+        at = self._filled.find(0, (start or next(reversed(self._places.values()), 1)) - 1)
         at = at if at >= 0 else self._filled.find(0)
-        return Turn(self.slots[at]) if at >= 0 else rerun
+        return Turn(self.slots[at]) if at >= 0 else rerun or self._rerun(self._due_to_others)
 
-    def _cursor(self) -> int:
-        slots = (self.slot_of(self._seen.get(at)) for at in reversed(self._order))
-        return next((slot.number for slot in slots if slot), 0)
-
-    def _rerun(self) -> Turn | None:
-        return next(iter(self._due.values()), None)
+    def _rerun(self, due: dict[str, Turn]) -> Turn | None:
+        return next(iter(due.values()), None) if self.record.plan.rerunErrors else None
 
     def _read_all(self) -> None:
         self.slots = () if too_large(self.record) else schedule(self.record)
@@ -94,26 +102,36 @@ class Progress:
         """The rerun that each rig error may have, by the error's id."""
         self._due: dict[str, Turn] = {}
         """Those of them that have not been started."""
+        self._due_to_others: dict[str, Turn] = {}
         self._owed: dict[str, Episode] = {}
+        self._owed_by_others: dict[str, Episode] = {}
         self._seen: dict[int, Episode] = {}
         self._order: list[int] = []
+        self._places: dict[int, int] = {}
+        """By position, the trial number of each start at this desk, withdrawn or not."""
         for at in range(len(self.record.episodes)):
             self._enter(at)
 
     def _enter(self, at: int) -> None:
         episode = self.record.episodes[at]
-        ours = episode.slotId or episode.rerunOf or (episode.practice and episode.startedAt)
-        if ours and not _never_happened(episode):
+        ours = episode.id not in self._others
+        if ours and (slot := self.slot_of(episode)):
+            self._places[at] = slot.number
+        else:
+            self._places.pop(at, None)
+        pressed = episode.slotId or episode.rerunOf or (episode.practice and episode.startedAt)
+        if pressed and not _never_happened(episode):
             self._seen[at] = episode
             self._count(episode, 1)
-            if not self._order or at > self._order[-1]:
+            if ours and (not self._order or at > self._order[-1]):
                 self._order.append(at)
 
     def _count(self, episode: Episode, step: int) -> None:
+        owed = self._owed_by_others if episode.id in self._others else self._owed
         if step > 0 and episode.outcome == "NOT_RECORDED" and not episode.conflicts:
-            self._owed[episode.id] = episode
+            owed[episode.id] = episode
         else:
-            self._owed.pop(episode.id, None)
+            owed.pop(episode.id, None)
         if episode.practice:
             return
         if episode.rerunOf:
@@ -128,7 +146,8 @@ class Progress:
             else:
                 self._errors.pop(episode.id, None)
         first = episode.rerunOf or episode.id
+        due = self._due_to_others if first in self._others else self._due
         if first in self._errors and not self._reruns[first]:
-            self._due[first] = self._errors[first]
+            due[first] = self._errors[first]
         else:
-            self._due.pop(first, None)
+            due.pop(first, None)

@@ -51,6 +51,11 @@ RECOVERY_OUTLASTS_TRIAL = Rule(
     "ERROR",
     N_("The recovery time is longer than the whole trial. Correct one of them."),
 )
+EVENT_AFTER_END = Rule(
+    "EVENT_AFTER_END",
+    "ERROR",
+    N_("An event comes after the end of the trial. Correct the duration or the event."),
+)
 SPEC_WITHOUT_VIOLATION = Rule(
     "SPEC_WITHOUT_VIOLATION",
     "ERROR",
@@ -115,7 +120,12 @@ GAP_EXPLAINED = Rule(
 WITHDRAWN_WITH_TRACES = Rule(
     "WITHDRAWN_WITH_TRACES",
     "NOTE",
-    N_("A withdrawn entry has evidence or a duration. Check that it never ran."),
+    N_("A withdrawn entry has evidence, events or a duration. Check that it never ran."),
+)
+VIOLATION_NOT_COUNTED = Rule(
+    "VIOLATION_NOT_COUNTED",
+    "NOTE",
+    N_("A violation was seen in practice or in a withdrawn entry, so no rate counts it."),
 )
 INSTANT_SUCCESS = Rule(
     "INSTANT_SUCCESS",
@@ -148,6 +158,8 @@ def _contradictions(facts: Facts) -> Iterator[Hit]:
     marks = facts.marks
     if marks.recovery_outlasts:
         yield RECOVERY_OUTLASTS_TRIAL, "recoveryS"
+    if marks.event_after_end:
+        yield EVENT_AFTER_END, "durationS"
     if marks.named_specs and facts.safety != "VIOLATION_OBSERVED":
         yield SPEC_WITHOUT_VIOLATION, "violatedSafetySpecIds"
     if marks.unlisted_spec:
@@ -203,6 +215,8 @@ def hits(facts: Facts) -> tuple[Hit, ...]:
     standing = counting.standing(facts)
     if standing == "attempt":
         found += _attempt(facts)
-    elif standing == "withdrawn" and (facts.evidenced or facts.timed):
+    elif standing == "withdrawn" and (facts.evidenced or facts.timed or facts.marks.eventful):
         found.append((WITHDRAWN_WITH_TRACES, "withdrawn"))
+    if standing in ("practice", "withdrawn") and facts.safety == "VIOLATION_OBSERVED":
+        found.append((VIOLATION_NOT_COUNTED, "safety"))
     return tuple(dict.fromkeys(found))

@@ -10,7 +10,7 @@ from evalcore.record import Record, SafetySpec
 
 @dataclass(frozen=True)
 class Violations:
-    """The entries that violated one spec, practice included. No `id`: they name no spec."""
+    """The entries that violated one spec, attempts or not. No `id`: they name no spec."""
 
     id: str | None
     spec: SafetySpec | None

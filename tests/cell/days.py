@@ -6,6 +6,7 @@ from evalcore.cell.desk import Desk
 from evalcore.cell.key import new_key, read_key
 from evalcore.cell.milestones import lock, scheduling
 from evalcore.history.ledger import Ledger, Stamp
+from evalcore.history.merge import merge
 from evalcore.record import Record
 from evalcore.record.schedule import Schedule
 from evalcore.writers.formats import json_bytes
@@ -52,16 +53,23 @@ class Operator:
     def __init__(self, ledger):
         self.ledger, self.desk, self.now = ledger, Desk(ledger), 0
 
-    def press(self, *names, after=5):
+    def press(self, *names, after=5, why=None):
         for name in names:
             self.now += after
             if name == "start":
                 step = self.desk.start(self.now, f"e{next(_ids)}", STAMP.at, STAMP.by)
+            elif name == "withdraw":
+                step = self.desk.withdraw(self.now, why)
             else:
                 step = self.desk.press(name, self.now)
             if step:
                 self.ledger.commit(step.edits, STAMP, kind=step.kind)
         return self.ledger.record.episodes[-1] if self.ledger.record.episodes else None
+
+    def merge(self, other):
+        """Go on at a new desk, with the other operator's copy merged in."""
+        self.ledger = self.ledger.after_merge(merge([self.ledger.record, other.ledger.record]))
+        self.desk = Desk(self.ledger, self.desk.choices, self.desk.stopwatch)
 
     def finish(self):
         while self.desk.phase == "ready":

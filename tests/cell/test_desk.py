@@ -4,9 +4,11 @@ import pytest
 
 from cell.days import STAMP, Operator, locked, planned
 from evalcore.capability.progress import progress_of
-from evalcore.cell.desk import EVENTS, VERDICTS
+from evalcore.cell.desk import EVENTS, VERDICTS, Desk
 from evalcore.cell.progress import Progress
 from evalcore.checks.assessment import Assessment
+from evalcore.errors import ReasonNeededError
+from evalcore.figures.violations import violations
 from evalcore.history.entry import consistent_edits
 from evalcore.history.ledger import Ledger
 
@@ -155,6 +157,71 @@ def test_a_start_is_withdrawn_and_never_erased():
     assert not errors(operator)
 
 
+@pytest.mark.parametrize(
+    "since", ["mistake", "no_violation", "failure undo", "failure undo start", "limit", "crash"]
+)
+def test_more_than_a_bare_start_is_withdrawn_only_with_a_reason(since):
+    operator = at_desk()
+    operator.press("start")
+    for name in since.split():
+        if name == "undo":
+            operator.ledger.undo(STAMP)
+        elif name == "crash":
+            operator = Operator(Ledger(operator.ledger.record))
+        else:
+            operator.press(name, after=60 if name == "limit" else 5)
+    with pytest.raises(ReasonNeededError):
+        operator.press("withdraw", why=" ")
+    assert operator.press("withdraw", why="The wrong scene").withdrawn == "The wrong scene"
+
+
+def test_a_withdrawal_is_undone_with_the_clock_still_running():
+    operator = at_desk()
+    operator.press("start", "withdraw")
+    assert operator.desk.undoable
+    operator.ledger.undo(STAMP)
+    assert operator.press("success").durationS == 10
+
+
+@pytest.mark.parametrize("ending", ["withdraw", "failure"])
+def test_a_violation_outside_the_attempts_is_listed_and_costs_nothing(ending):
+    def after(*presses):
+        operator = at_desk()
+        operator.desk.practice = ending == "failure"
+        operator.press("start", *presses, ending, why="The wrong scene")
+        return Assessment(operator.ledger.record)
+
+    told, hidden = after("violation"), after()
+    added = [(f.code, f.severity) for f in told.findings if f not in hidden.findings]
+    assert added == [("VIOLATION_NOT_COUNTED", "NOTE")]
+    assert [(v.positions, v.practice) for v in violations(told.record, told.groups)] == [([0], 1)]
+
+
+def test_a_withdrawn_entry_with_events_is_noted():
+    operator = at_desk()
+    operator.press("start", "mistake", "withdraw", why="The wrong scene")
+    assert "WITHDRAWN_WITH_TRACES" in {f.code for f in Assessment(operator.ledger.record).findings}
+
+
+@pytest.mark.parametrize(("seconds", "found"), [(5, []), (4.9, ["EVENT_AFTER_END"])])
+def test_a_time_corrected_to_before_an_event_is_an_error(seconds, found):
+    operator = at_desk()
+    episode = operator.press("start", "mistake", "success")
+    operator.ledger.commit({("episodes", episode.id, "durationS"): seconds}, STAMP, why="Late")
+    assert errors(operator) == found
+
+
+def test_a_new_desk_goes_on_with_the_choices_of_the_last():
+    before = at_desk()
+    before.press("start")
+    desk = Desk(before.ledger)
+    desk.put_off()
+    desk.practice, desk.go_to, desk.conditions = True, 9, "dim light"
+    after = Desk(before.ledger, desk.choices)
+    assert (after.phase, after.turn.slot.number) == ("ready", 9)
+    assert (after.practice, after.conditions) == (True, "dim light")
+
+
 def test_after_a_crash_the_same_trial_owes_its_verdict_and_gets_no_duration():
     before = at_desk(eventsLogged=True)
     before.desk.conditions = "new gripper pads"
@@ -195,6 +262,13 @@ def test_practice_is_declared_for_one_trial_and_leaves_the_slot_free():
     assert not operator.press("start").practice
 
 
+def test_a_withdrawn_start_is_offered_again_wherever_it_was():
+    operator = at_desk()
+    operator.desk.go_to = 6
+    operator.press("start", "withdraw")
+    assert operator.desk.turn.slot.number == 6
+
+
 def test_trials_that_were_passed_over_come_last():
     operator = at_desk()
     operator.desk.go_to = 11
@@ -210,7 +284,7 @@ def test_following_each_press_equals_reading_the_record_afresh(seed):
         name = rng.choice([*["start", "error", "undo"] * 4, "withdraw", *VERDICTS, *EVENTS])
         operator.desk.practice = rng.random() < 0.1
         if name != "undo":
-            operator.press(name)
+            operator.press(name, why="The wrong scene")
         elif operator.ledger.undoable:
             operator.ledger.undo(STAMP)
         followed, afresh = operator.desk.progress, Progress(operator.ledger.record)

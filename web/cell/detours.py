@@ -9,7 +9,7 @@ from evalcore.i18n import _
 from evalcore.record import Episode
 from web import forms
 from web.app import App
-from web.cell.presses import desk_of
+from web.cell.presses import desk_of, keep_choices
 from web.events import DismissedError, Event, action
 
 
@@ -50,18 +50,19 @@ async def name_spec(app: App, event: Event) -> None:
 
 
 @action
-def put_off(app: App, event: Event) -> None:
+async def put_off(app: App, event: Event) -> None:
     desk_of(app).put_off()
+    await keep_choices(app)
 
 
 @action
 async def set_conditions(app: App, event: Event) -> None:
-    desk_of(app).conditions = app.draft.meta["conditions"] = event.value.strip() or None
-    await app.draft.store_meta()
+    desk_of(app).conditions = event.value.strip() or None
+    await keep_choices(app)
 
 
 @action
-def go_to(app: App, event: Event) -> None:
+async def go_to(app: App, event: Event) -> None:
     desk, number = desk_of(app), event.form["trial"]
     slots = desk.progress.slots
     at = int(number) - 1 if number.isdecimal() and len(number) < 10 else -1
@@ -70,6 +71,7 @@ def go_to(app: App, event: Event) -> None:
     desk.go_to = at + 1
     browser.dom.reset(event.element)
     event.element.closest("[popover]").hidePopover()
+    await keep_choices(app)
 
 
 @action

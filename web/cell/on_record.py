@@ -1,6 +1,7 @@
 """The Record screen of a locked, scheduled plan: one trial, large, and two presses for it."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from evalcore.cell import trial
@@ -16,6 +17,8 @@ from web.app import App
 from web.cell.keys import keyboard_of
 from web.cell.presses import TONES, desk_of, now
 from web.choices import suggestions
+
+_OTHERS_SHOWN = 3
 
 
 def photo_of(scene: Scene | None) -> str | None:
@@ -54,11 +57,13 @@ def _stage(app: App, desk: Desk) -> dict[str, Any] | None:
 
 def _aftermath(app: App, desk: Desk, episode: Episode) -> dict[str, Any]:
     """What can still be said about this trial, or the last."""
-    facts = app.assessment.group_at[desk.ledger.positions[episode.id]].facts
+    at = desk.ledger.positions[episode.id]
+    facts = app.assessment.group_at[at].facts
     mistake = trial.open_mistake(episode)
     names = ["failureMode", "notes"]
     return {
         "episode": episode,
+        "name": app.assessment.numbers.label(at),
         "specs": facts.specs,
         "late": facts.late and episode.outcome == "SUCCESS",
         "errors": [
@@ -98,6 +103,10 @@ def view(app: App) -> dict[str, Any] | None:
         "seconds": int(watch.reading(now())) if watch else 0,
         "limit_tone": TONES["limit"],
         "count_of": trial.count_of,
+        "others": {
+            episode.id: app.assessment.numbers.title(desk.ledger.positions[episode.id])
+            for episode in islice(desk.progress.owed_by_others(), _OTHERS_SHOWN)
+        },
         "stage": None if phase in ("sealed", "stopped") else _stage(app, desk),
         "after": _aftermath(app, desk, subject) if subject and phase != "sealed" else None,
     }

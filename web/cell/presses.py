@@ -3,7 +3,9 @@
 from js import browser
 from pyscript import window
 
-from evalcore.cell.desk import EVENTS, VERDICTS, Desk
+from evalcore.cell.desk import EVENTS, VERDICTS, Desk, Step
+from evalcore.errors import ReasonNeededError
+from evalcore.i18n import _
 from web import host
 from web.app import App
 from web.events import Event, action
@@ -28,9 +30,16 @@ def desk_of(app: App) -> Desk:
     draft = app.draft
     desk: Desk | None = draft.state.get("desk")
     if desk is None or desk.ledger is not draft.ledger:
-        desk = draft.state["desk"] = Desk(draft.ledger)
-        desk.conditions = draft.meta.get("conditions", desk.conditions)
+        stopwatch = app.state.get(f"stopwatch {draft.id}")
+        desk = draft.state["desk"] = Desk(draft.ledger, draft.meta.get("desk"), stopwatch)
+        draft.assessment.numbers.next_title()  # Numbered now, so that no press waits for it.
     return desk
+
+
+async def keep_choices(app: App) -> None:
+    """Store what the operator has just chosen at the desk."""
+    app.draft.meta["desk"] = desk_of(app).choices
+    await app.draft.store_meta()
 
 
 def now() -> float:
@@ -44,6 +53,14 @@ def _tone(desk: Desk, name: str, episode_id: str) -> str:
     return TONES["event"] if name in EVENTS else TONES.get(name, TONES["detail"])
 
 
+async def _withdrawal(app: App, at: float) -> Step | None:
+    try:
+        return desk_of(app).withdraw(at)
+    except ReasonNeededError as error:
+        answer = await app.ask_why(_("Withdraw the trial"), error.question, _("Withdraw"))
+    return desk_of(app).withdraw(at, answer["why"])
+
+
 async def _record(app: App, name: str, at: float) -> str | None:
     """Make the press's operation, if it has one, and give its tone."""
     ledger, desk, stamp = app.ledger, desk_of(app), app.stamp()
@@ -54,6 +71,11 @@ async def _record(app: App, name: str, at: float) -> str | None:
         return TONES["undo"]
     if name == "start":
         step = desk.start(at, host.new_id("t"), stamp.at, stamp.by)
+        app.draft.meta["desk"] = desk.choices  # Stored together with the start.
+        # The tab keeps it, since opening another copy to merge may put this draft away.
+        app.state[f"stopwatch {app.draft.id}"] = desk.stopwatch
+    elif name == "withdraw":
+        step = await _withdrawal(app, at)
     else:
         step = desk.press(name, at)
     if step is None:
@@ -69,6 +91,7 @@ async def press(app: App, name: str, at: float) -> None:
         await download_copy(app)
     elif name == "practice":
         desk.practice = desk.phase == "ready" and not desk.practice
+        await keep_choices(app)
     elif tone := await _record(app, name, at):
         browser.cell.play(tone if await draft.stored() else TONES["not stored"])
 
