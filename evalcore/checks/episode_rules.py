@@ -53,7 +53,7 @@ RECOVERY_OUTLASTS_TRIAL = Rule(
 )
 EVENT_AFTER_END = Rule(
     "EVENT_AFTER_END",
-    "ERROR",
+    "NOTE",
     N_("An event comes after the end of the trial. Correct the duration or the event."),
 )
 SPEC_WITHOUT_VIOLATION = Rule(

@@ -203,12 +203,13 @@ def test_a_withdrawn_entry_with_events_is_noted():
     assert "WITHDRAWN_WITH_TRACES" in {f.code for f in Assessment(operator.ledger.record).findings}
 
 
-@pytest.mark.parametrize(("seconds", "found"), [(5, []), (4.9, ["EVENT_AFTER_END"])])
-def test_a_time_corrected_to_before_an_event_is_an_error(seconds, found):
+@pytest.mark.parametrize(("seconds", "found"), [(5, False), (4.9, True)])
+def test_a_time_corrected_to_before_an_event_is_noted(seconds, found):
     operator = at_desk()
     episode = operator.press("start", "mistake", "success")
     operator.ledger.commit({("episodes", episode.id, "durationS"): seconds}, STAMP, why="Late")
-    assert errors(operator) == found
+    assert ("EVENT_AFTER_END" in codes(operator.ledger.record)) == found
+    assert errors(operator) == []
 
 
 def test_a_new_desk_goes_on_with_the_choices_of_the_last():

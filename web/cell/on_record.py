@@ -8,7 +8,7 @@ from evalcore.cell import trial
 from evalcore.cell.desk import Desk
 from evalcore.cell.keymap import PRESSES
 from evalcore.cell.schedule import is_blind
-from evalcore.checks.episode_rules import hits
+from evalcore.checks.episode_rules import EVENT_AFTER_END, hits
 from evalcore.i18n import _, gettext
 from evalcore.record import Episode, Record, Scene
 from evalcore.record.vocabulary import PATHS, word
@@ -67,7 +67,9 @@ def _aftermath(app: App, desk: Desk, episode: Episode) -> dict[str, Any]:
         "specs": facts.specs,
         "late": facts.late and episode.outcome == "SUCCESS",
         "errors": [
-            gettext(rule.message) for rule, _field in hits(facts) if rule.severity == "ERROR"
+            gettext(rule.message)
+            for rule, _field in hits(facts)
+            if rule.severity == "ERROR" or rule is EVENT_AFTER_END
         ],
         "mistake": None if mistake is None else (episode.events or ())[mistake],
         "modes": suggestions(app.record, None)["failureMode"],
