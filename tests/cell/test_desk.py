@@ -11,6 +11,7 @@ from evalcore.errors import ReasonNeededError
 from evalcore.figures.violations import violations
 from evalcore.history.entry import consistent_edits
 from evalcore.history.ledger import Ledger
+from making import codes
 
 
 def at_desk(subtasks=None, **plan):
