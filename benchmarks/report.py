@@ -18,7 +18,7 @@ _COMMANDS = {"evalcore": "export", "inspect-robots": "view"}
 
 
 def _to_paint(first: Page, tool: str, log: str) -> Cost:
-    report, program = Path(f"{tool}.html").resolve(), Path(sys.executable).with_name(tool)
+    report, program = Path(f"report-{tool}.html").resolve(), Path(sys.executable).with_name(tool)
     written = process(str(program), _COMMANDS[tool], log, "-o", str(report))()
     with first.context.new_page() as tab:
         tab.evaluate("() => painted()")
