@@ -11,7 +11,7 @@ from evalcore.history.ledger import Entry, Ledger
 from evalcore.i18n import _
 from evalcore.record import Episode, Operation, Record
 from evalcore.record.base import Json, Many, Model
-from evalcore.record.validation import parse_json, to_record, validate
+from evalcore.record.validation import consumed, parse_json, validate
 
 
 class _Row(Model):
@@ -38,7 +38,7 @@ def replay(rows: Iterable[str]) -> Ledger:
         try:
             row = validate(_Row, parse_json(line))
             if row.record is not None:
-                record = to_record(row.record)
+                record = consumed(row.record)
                 ledger = ledger.after_merge(record) if ledger else Ledger(record)
             elif row.operation and ledger:
                 ledger.apply(Entry(row.operation, row.episodes))

@@ -19,11 +19,10 @@ from evalcore.readers.reading import Reading, Upload
 from evalcore.readers.repeated_keys import refuse_repeated_keys
 from evalcore.readers.text import decode
 from evalcore.record import FORMAT
-from evalcore.record.validation import parse_json, to_record, validate
+from evalcore.record.validation import consumed, parse_json, validate
 
 __all__ = ["Reading", "read"]
 
-_BATCH = 1000
 _MEDIA = N_("This is a video or a picture. Attach it to a record as evidence.")
 _WRONG_FILES = {
     rb"%PDF-": N_("This is a PDF. Open the sheet or log that it was made from."),
@@ -58,18 +57,6 @@ def _json_reader(data: Any) -> str | None:
     return None
 
 
-def _make_models(manifest: dict[str, Any]) -> None:
-    """Turn long lists into models in place, so that memory never holds all of both forms."""
-    # After a problem the rest stays as it is, for the check of the whole to name its place.
-    with suppress(InputError):
-        for part in ("episodes", "history"):
-            items = manifest.get(part)
-            if isinstance(items, list) and _BATCH < len(items) <= MAX_EPISODES:
-                for at in range(0, len(items), _BATCH):
-                    some = to_record({"format": FORMAT, part: items[at : at + _BATCH]})
-                    items[at : at + _BATCH] = getattr(some, part)
-
-
 def _json(upload: Upload, utf8: bytes) -> Reading:
     data = parse_json(utf8)
     if reader := _json_reader(data):
@@ -79,8 +66,7 @@ def _json(upload: Upload, utf8: bytes) -> Reading:
     # A cohort or a key has a format of its own, such as "evalcore-cohort/1".
     parts = data.keys() & _MANIFEST_PARTS if isinstance(data, dict) else None
     if parts and not str(data.get("format")).startswith("evalcore-"):
-        _make_models(data)
-        record = to_record(data)
+        record = consumed(data)
         refuse_repeated_keys(utf8)
         return Reading(record)
     raise InputError(

@@ -1,6 +1,7 @@
 """Turning plain data into models, or into a message that names the cause and the place."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -8,7 +9,7 @@ from pydantic_core import ErrorDetails, from_json
 
 from evalcore.errors import InputError
 from evalcore.i18n import N_, _
-from evalcore.limits import MAX_NESTING
+from evalcore.limits import MAX_EPISODES, MAX_NESTING
 from evalcore.record.base import Model
 from evalcore.record.fields import fields_of, model_at
 from evalcore.record.manifest import FORMAT, Record
@@ -16,6 +17,7 @@ from evalcore.record.operation import Path
 
 M = TypeVar("M", bound=Model)
 
+_BATCH = 1000
 _SHOWN = 5
 _NOT_WHOLE = N_("%(value)s is not a whole number.")
 _NOT_NUMBER = N_("%(value)s is not a number.")
@@ -135,3 +137,16 @@ def to_record(data: Any) -> Record:
             )
         )
     return validate(Record, data)
+
+
+def consumed(data: Any) -> Record:
+    """`to_record`, turning long lists into models in place, so that memory never holds both."""
+    # After a problem the rest stays as it is, for the check of the whole to name its place.
+    with suppress(InputError):
+        for part in ("episodes", "history") if isinstance(data, dict) else ():
+            items = data.get(part)
+            if isinstance(items, list) and _BATCH < len(items) <= MAX_EPISODES:
+                for at in range(0, len(items), _BATCH):
+                    some = to_record({"format": FORMAT, part: items[at : at + _BATCH]})
+                    items[at : at + _BATCH] = getattr(some, part)
+    return to_record(data)
