@@ -6,19 +6,17 @@ The format is recognised by content, and only its reader is imported.
 import gc
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 from evalcore.errors import EvalcoreError, InputError
 from evalcore.files import refuse_large
 from evalcore.i18n import N_, _
-from evalcore.limits import MAX_EPISODES
 from evalcore.readers.options import Options
 from evalcore.readers.reading import Reading, Upload
 from evalcore.readers.repeated_keys import refuse_repeated_keys
 from evalcore.readers.text import decode
-from evalcore.record import FORMAT
 from evalcore.record.validation import consumed, parse_json, validate
 
 __all__ = ["Reading", "read"]
