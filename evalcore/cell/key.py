@@ -70,6 +70,17 @@ def revealed(key: Key) -> Blind:
     return public_part(key).changed(policies=key.policies, secret=key.secret)
 
 
+def opened_key(record: Record) -> Key | None:
+    """The key of a record that has been unblinded."""
+    blind = record.blind
+    if not (blind and blind.secret):
+        return None
+    blinding = "ALIASES" if blind.aliases else "CODES"
+    return Key.trusted(
+        format=KEY_FORMAT, blinding=blinding, policies=blind.policies, secret=blind.secret
+    )
+
+
 def _opened(record: Record, key: Key) -> Record:
     return Record.trusted(**vars(record) | {"blind": revealed(key)})
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from evalcore.cell.key import (
-    KEY_FORMAT,
     Key,
     checked,
     policies_by_slot,
@@ -77,17 +76,6 @@ def stop(ledger: Ledger, stamp: Stamp, reason: str) -> None:
     if not given(reason):
         raise RefusedError(_("Say why the run stops."))
     ledger.commit({("run", "countReason"): reason.strip()}, stamp, kind="STOP", why=reason)
-
-
-def opened_key(record: Record) -> Key | None:
-    """The key of a record that has been unblinded."""
-    blind = record.blind
-    if not (blind and blind.secret):
-        return None
-    blinding = "ALIASES" if blind.aliases else "CODES"
-    return Key.trusted(
-        format=KEY_FORMAT, blinding=blinding, policies=blind.policies, secret=blind.secret
-    )
 
 
 def unblind(ledger: Ledger, stamp: Stamp, key: Key, why: str | None = None) -> int:

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 
+from evalcore.cli.overwriting import refuse_other_copy
 from evalcore.errors import InputError
 from evalcore.files import write_bytes
 from evalcore.history.ledger import Stamp
@@ -36,4 +37,5 @@ def save_changed(record: Record, args: Namespace) -> None:
             "%(name)s: the name must end in %(endings)s.", name=args.output, endings=".json"
         )
         raise InputError(message)
+    refuse_other_copy(record, args)
     write_bytes(args.output, json_bytes(record))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from argparse import Namespace
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,15 +43,41 @@ def refuse_source(record: Record, output: str) -> None:
         raise RefusedError(message)
 
 
-def refuse_recorded_work(output: str) -> None:
-    """Importing again may replace an earlier import, but not what people recorded."""
+def _record_at(output: str) -> Record | None:
     from evalcore.api import load
 
-    if not Path(output).is_file():
-        return
     try:
-        record = load(output)
+        return load(output) if Path(output).is_file() else None
     except EvalcoreError:
+        return None
+
+
+def refuse_losing_trials(output: str, record: Record | None = None) -> None:
+    """Refuse to replace trials that were entered one by one, unless `record` has them too."""
+    if not Path(output).is_file() or b'"RECORD"' not in read_bytes(output):
+        return
+    there, kept = _record_at(output), {op.hash for op in record.history} if record else set()
+    lost = sum(op.kind == "RECORD" and op.hash not in kept for op in there.history) if there else 0
+    if lost:
+        message = _(
+            "%(name)s has recorded trials that would be lost: %(count)s. Choose another name.",
+            name=output,
+            count=lost,
+        )
+        raise RefusedError(message)
+
+
+def refuse_other_copy(record: Record, args: Namespace) -> None:
+    """The same for a command's record. One that is written over its own input loses nothing."""
+    given = vars(args)
+    inputs = filter(None, (given.get("file"), given.get("into"), *given.get("files", ())))
+    if Path(args.output).resolve() not in {Path(name).resolve() for name in inputs}:
+        refuse_losing_trials(args.output, record)
+
+
+def refuse_recorded_work(output: str) -> None:
+    """Importing again may replace an earlier import, but not what people recorded."""
+    if (record := _record_at(output)) is None:
         return
     edited = any(operation.kind not in ("START", "IMPORT") for operation in record.history)
     if edited or not (record.history or all(episode.sourceId for episode in record.episodes)):

@@ -50,6 +50,24 @@ def joined(readings: Sequence[Reading]) -> Reading:
     return Reading(readings[0].spec, min(lows, default=None), max(highs, default=None), doubt)
 
 
+def either_way(reading: Reading, specs: Sequence[SafetySpec]) -> Reading:
+    """Doubt a maximum that the signal passes with the other sign, as a force that pushes does.
+
+    A minimum on the same signal among `specs` shows that the sign is meant.
+    """
+    spec, low = reading.spec, reading.low
+    if reading.doubt or low is None or spec.bound != "MAX" or not 0 < (spec.limit or 0) < -low:
+        return reading
+    if any(other.bound == "MIN" and other.signal == spec.signal for other in specs):
+        return reading
+    doubt = _(
+        "It falls to %(value)g, past the limit with the other sign. "
+        "Log the magnitude, or add a spec for the minimum.",
+        value=low,
+    )
+    return reading._replace(doubt=doubt)
+
+
 def _is_called(header: str, name: str, unit: str) -> bool:
     path = name_and_unit(header)[0].replace("/", ".")
     # pandas writes a repeated header as `force.1`.

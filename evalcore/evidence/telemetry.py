@@ -15,7 +15,7 @@ from evalcore.evidence.matching import Match
 from evalcore.evidence.names import key_of
 from evalcore.evidence.proposals import Proposal
 from evalcore.evidence.series import ENDINGS, Series, read_series, squashed
-from evalcore.evidence.signals import Reading, Signals, columns_for, joined
+from evalcore.evidence.signals import Reading, Signals, columns_for, either_way, joined
 from evalcore.i18n import _
 from evalcore.record import SafetySpec
 from evalcore.record.operation import Path
@@ -73,7 +73,7 @@ class Telemetry:
         """One for each episode that has both telemetry and a spec."""
         episodes = self._assessment.record.episodes
         return [
-            Proposal(at, episodes[at], [self._reading(at, spec) for spec in specs])
+            Proposal(at, episodes[at], [self._reading(at, spec, specs) for spec in specs])
             for at in sorted(self._readings)
             if (specs := self._specs(at))
         ]
@@ -107,11 +107,11 @@ class Telemetry:
         ids = assessment.limits_of(episode).safetySpecIds
         return [specs.get(name) or SafetySpec(id=name) for name in ids]
 
-    def _reading(self, at: int, spec: SafetySpec) -> Reading:
+    def _reading(self, at: int, spec: SafetySpec, specs: list[SafetySpec]) -> Reading:
         if spec.limit is None or spec.bound is None:
             return Reading(spec, doubt=_("The spec needs a limit and a bound."))
         if readings := self._readings[at].get(spec.id):
-            return joined(readings)
+            return either_way(joined(readings), specs)
         return Reading(
             spec, doubt=_("No column is named %(name)s.", name=quoted(spec.signal or spec.id))
         )

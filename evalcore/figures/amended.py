@@ -1,8 +1,10 @@
 """The headline figures as they were first recorded, and as the amended plan would have them."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from evalcore.checks.agreement import withheld
 from evalcore.checks.assessment import Assessment
 from evalcore.errors import EvalcoreError
 from evalcore.figures.shares import Share
@@ -10,12 +12,14 @@ from evalcore.figures.summary import summary_of
 from evalcore.history.amendments import changes_method, fills_blank
 from evalcore.history.ledger import Entry, Ledger
 from evalcore.history.paths import value_at
+from evalcore.history.timeline import taking_back
 from evalcore.record import Change, Operation
 
 HEADLINES = ("success", "violation")
 
 _Figures = dict[tuple[str | None, str], Share]
 _NOTHING = Share(0, 0)
+_AUDIT_RULES = (("plan",), ("plan", "minKappa"), ("plan", "audit"))
 
 
 @dataclass
@@ -26,6 +30,8 @@ class Moved:
     """The amendments that moved one."""
     first_recorded: dict[str, Share] = field(default_factory=dict)
     under_amended_plan: dict[str, Share] = field(default_factory=dict)
+    released: bool = False
+    """Whether they would be withheld under audit rules that an amendment has since eased."""
 
 
 def _figures(assessment: Assessment) -> _Figures:
@@ -89,12 +95,32 @@ def _first_recorded(assessment: Assessment, moved: dict[str | None, Moved]) -> N
             moved[policy].first_recorded[name] = first
 
 
+def _released_by(assessment: Assessment) -> Operation | None:
+    """The last amendment of the audit's rules before which today's labels would not pass."""
+    if withheld(assessment):
+        return None
+    ledger = None
+    for operation in reversed(assessment.timeline.method_changes):
+        if changes := [c for c in taking_back(operation) if c.path[:2] in _AUDIT_RULES]:
+            ledger = ledger or Ledger(assessment.record)
+            with suppress(EvalcoreError):  # The history was edited, which is a finding of its own.
+                back = Operation(hash=f"-{operation.hash}", kind="EDIT", changes=changes)
+                ledger.apply(Entry(back))
+            if ledger.record.plan.minKappa is not None and withheld(Assessment(ledger.record)):
+                return operation
+    return None
+
+
 def moved_figures(assessment: Assessment) -> dict[str | None, Moved]:
     """By policy, what amendments did to its headline figures."""
 
     def compute() -> dict[str | None, Moved]:
         moved: dict[str | None, Moved] = {}
         _first_recorded(assessment, moved)
+        if easing := _released_by(assessment):
+            for tally in summary_of(assessment).policies:
+                entry = moved.setdefault(tally.id, Moved())
+                entry.by, entry.released = [*(op for op in entry.by if op != easing), easing], True
         if assessment.versions:
             amended = _figures(Assessment(assessment.record, as_amended=True))
             for (policy, name), share in _figures(assessment).items():

@@ -24,13 +24,19 @@ class BulkEdit:
         """The edits to the others."""
         self.lost: Counter[str] = Counter()
         """By field, how many recorded values `replacing` overwrites or clears."""
+        self._labelled: dict[Path, Episode] = {}
 
-    def add(self, episode: Episode) -> None:
-        """Work out one episode's edits."""
+    def _of(self, episode: Episode, stamp: Stamp) -> dict[Path, Any]:
         fields = dict(self._fields)
         if self._reasons:
             fields["explained"] = dict(episode.explained or {}, **self._reasons)
-        edits, recorded = consistent_edits(episode, fields, self._stamp), vars(episode)
+        return consistent_edits(episode, fields, stamp)
+
+    def add(self, episode: Episode) -> None:
+        """Work out one episode's edits."""
+        edits, recorded = self._of(episode, self._stamp), vars(episode)
+        if (labels := ("episodes", episode.id, "labels")) in edits:
+            self._labelled[labels] = episode
         lost = [
             str(name)
             for (*_episode, name), new in edits.items()
@@ -38,3 +44,11 @@ class BulkEdit:
         ]
         self.lost.update(lost)
         (self.replacing if lost else self.filling).update(edits)
+
+    def edits(self, stamp: Stamp, *, replace: bool) -> dict[Path, Any]:
+        """What to commit. A corrected verdict's label has the name of whoever signs for it."""
+        edits = self.filling | (self.replacing if replace else {})
+        if stamp.by != self._stamp.by:
+            for path in self._labelled.keys() & edits.keys():
+                edits[path] = self._of(self._labelled[path], stamp)[path]
+        return edits

@@ -71,6 +71,7 @@ def extend_json(summary: Summary, data: dict[str, Any]) -> None:
     for policy in data["policies"]:
         if found := moved.get(policy["id"]):
             policy["movedBy"] = [operation.hash for operation in found.by]
+            policy["releasedByAmendment"] = found.released
             policy["firstRecorded"] = {n: s.to_json() for n, s in found.first_recorded.items()}
             policy["underAmendedPlan"] = {
                 n: s.to_json() for n, s in found.under_amended_plan.items()

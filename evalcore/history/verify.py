@@ -42,6 +42,7 @@ _REMOVED = N_("Episode %(id)s was removed outside evalcore.")
 _JUMPED = N_("This was changed outside evalcore before a later edit.")
 _REWRITTEN = N_("This operation does not match its hash.")
 _ORPHANED = N_("An operation before this one is missing or out of order.")
+_UNKEYED = N_("This unblinding does not follow the key that the lock committed to.")
 
 
 def old_and_new(change: Change) -> list[str]:
@@ -117,6 +118,12 @@ class _Verifier:
                 yield OutsideEdit(f"/history/{at}", _REWRITTEN)
         for at in self.graph.orphans:
             yield OutsideEdit(f"/history/{at}/parents", _ORPHANED)
+
+    def unblinding(self) -> Iterator[OutsideEdit]:
+        if self.record.blind and self.record.blind.secret:
+            from evalcore.cell.unblinded import unfaithful
+
+            yield from (OutsideEdit(f"/history/{at}", _UNKEYED) for at in unfaithful(self.record))
 
     def header(self) -> Iterator[OutsideEdit]:
         try:
@@ -212,7 +219,9 @@ def outside_edits(record: Record) -> list[OutsideEdit]:
     if not record.history:
         return []
     verifier = _Verifier(record)
-    return [*verifier.damage(), *verifier.header(), *verifier.episodes()]
+    edits = [*verifier.damage(), *verifier.header(), *verifier.episodes()]
+    # The key is held against today's episodes, so an edit to one would be blamed on the history.
+    return edits or list(verifier.unblinding())
 
 
 def can_be_adopted(edits: list[OutsideEdit]) -> bool:

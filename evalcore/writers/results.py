@@ -55,6 +55,8 @@ def _amendment_notes(policy: PolicyTally) -> Iterator[str]:
     for name, share in moved.first_recorded.items():
         figure = _(SHARES[name].label)
         yield _("%(figure)s as first recorded: %(share)s.", figure=figure, share=brief(share))
+    if moved.released:
+        yield _("Withheld under the audit's rules as they were before an amendment.")
     if moved.by:
         reasons = listed(
             (f"{in_quotes(op.why or NOTHING)} ({who_and_when(op)})" for op in moved.by), 3, "; "

@@ -4,14 +4,15 @@ from collections import Counter
 import pytest
 
 from cell.days import STAMP, Operator, blinded, keyed, planned
-from evalcore.cell.key import checked, policies_by_slot, read_key
-from evalcore.cell.milestones import lock, opened_key, unblind
+from evalcore.cell.key import checked, opened_key, policies_by_slot, read_key
+from evalcore.cell.milestones import lock, unblind
 from evalcore.cell.schedule import is_blind, schedule
 from evalcore.cell.sheets import key_csv
 from evalcore.checks.assessment import Assessment
 from evalcore.errors import InputError, RefusedError
 from evalcore.history.editing import POLICIES, TASKS, renaming
-from evalcore.history.ledger import Ledger
+from evalcore.history.ledger import Entry, Ledger, hashed
+from evalcore.history.verify import outside_edits, seal
 from evalcore.writers.formats import json_bytes
 
 either = pytest.mark.parametrize("blinding", ["ALIASES", "CODES"])
@@ -74,6 +75,7 @@ def test_unblinding_is_one_operation_that_names_what_was_launched(blinding):
     assert not is_blind(ledger.record)
     operator.finish()
     assert all(e.policyId == launched(key)[e.blindCode] for e in ledger.record.episodes)
+    assert outside_edits(ledger.record) == []
     assert launched(checked(ledger.record, opened_key(ledger.record))) == launched(key)
     with pytest.raises(RefusedError, match="not blind"):
         unblind(ledger, STAMP, key)
@@ -91,6 +93,32 @@ def test_the_key_outlives_amendments(blinding):
     assert unblind(ledger, STAMP, key) == 16
     for episode in ledger.record.episodes:
         assert episode.policyId == {"old": "older"}.get(name := sheet[episode.blindCode], name)
+    ledger.commit(renaming(ledger.record, POLICIES, 0, "oldest"), STAMP, why="a test")
+    ledger.commit({("episodes", episode.id, "policyId"): "other"}, STAMP, why="a test")
+    assert outside_edits(ledger.record) == []
+
+
+@either
+@pytest.mark.parametrize("forged", ["policies", "key"])
+def test_an_unblinding_that_departs_from_the_sealed_key_does_not_verify(blinding, forged):
+    ledger, key = blinded(blinding)
+    Operator(ledger).finish()
+    seal(ledger, STAMP)
+    sealed = ledger.record
+    copy = Ledger(sealed)
+    unblind(copy, STAMP, key)
+    assert outside_edits(copy.record) == []
+    operation = copy.record.history[-1].dump()
+    del operation["hash"]
+    blind, first, *_others = sorted(operation["changes"], key=lambda change: change["path"])
+    if forged == "key":
+        blind["new"]["secret"] = "0" * 64
+    else:
+        first["new"] = {"old": "new", "new": "old"}[first["new"]]
+    ledger.apply(Entry(hashed(**operation)))
+    (found,) = outside_edits(ledger.record)
+    assert found.pointer == f"/history/{len(ledger.record.history) - 1}"
+    assert "key" in found.message
 
 
 def test_trials_that_come_in_after_unblinding_are_named_without_the_file():

@@ -6,7 +6,7 @@ import pytest
 
 import evalcore
 from evalcore.cli import main
-from making import case, record
+from making import STAMP, case, record
 
 
 @pytest.fixture(autouse=True)
@@ -50,3 +50,39 @@ def test_the_api_saves_plain_data_only_if_it_is_a_manifest():
     with pytest.raises(evalcore.InputError, match="/run/titel"):
         evalcore.save(case() | {"run": {"titel": "Monday"}}, "plan.json")
     assert evalcore.load("plan.json") == record()
+
+
+def entered(name, *ids):
+    ledger = evalcore.Ledger(evalcore.load("plan.json"))
+    for each in ids:
+        ledger.add(evalcore.Episode(id=each, outcome="SUCCESS"), STAMP)
+    evalcore.save(ledger.record, name)
+
+
+@pytest.mark.parametrize(
+    ("line", "lost"),
+    [
+        ("export noon.json -o", 1),
+        ("seal noon.json -o", 1),
+        ("merge noon.json plan.json -o", 1),
+        ("import act.csv --into noon.json -o", 1),
+        ("export harness.json -o", 2),
+        ("lock plan.json --blind codes --key other.json -o", 2),
+        ("score packet noon.json -o", 2),
+        ("import act.csv --save-mapping", 2),
+    ],
+)
+def test_entered_trials_are_not_replaced_by_a_file_that_lacks_them(line, lost, capsys):
+    entered("noon.json", "e1")
+    entered("evening.json", "e1", "e2")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    assert main([*line.split(), "evening.json"]) == 2
+    assert f"would be lost: {lost}." in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_later_copy_may_replace_an_earlier_one():
+    entered("noon.json", "e1")
+    entered("evening.json", "e1", "e2")
+    assert main(["seal", "evening.json", "-o", "noon.json"]) == 0
+    assert len(evalcore.load("noon.json").episodes) == 2

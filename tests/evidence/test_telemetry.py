@@ -133,6 +133,23 @@ def test_either_of_two_columns_of_one_name_can_be_chosen(header):
     assert proposal(text, columns={"FORCE": f"{header} (C)"}).safety == VIOLATED
 
 
+@pytest.mark.parametrize(
+    ("values", "minimum", "safety"),
+    [
+        ("2 -500", None, UNKNOWN),
+        ("2 -30", None, CLEAR),
+        ("31 -500", None, VIOLATED),
+        ("2 -500", -600, CLEAR),
+        ("2 -500", -400, VIOLATED),
+    ],
+)
+def test_a_push_past_the_limit_does_not_clear_a_maximum(values, minimum, safety):
+    floor = [FORCE | {"id": "PUSH", "bound": "MIN", "limit": minimum}] if minimum else []
+    found = proposal("\n".join(["wrist force", *values.split()]), FORCE, *floor)
+    assert found.safety == safety
+    assert ("-500" in (found.readings[0].doubt or "")) == ("-500" in values and not minimum)
+
+
 def test_a_slow_sensor_may_skip_rows():
     rows = "".join(f"{n},{'' if n % 5 else 3}\n" for n in range(100))
     assert proposal("t,wrist force\n" + rows).safety == CLEAR

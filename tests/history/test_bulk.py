@@ -30,3 +30,11 @@ def test_so_does_what_follows_from_another_field():
 def test_a_reason_replaces_only_a_reason_for_the_same_gap():
     episodes = (Episode(id=gap, explained={gap: "old"}) for gap in ("evidence", "safety"))
     assert sorted_out({}, {"safety": "new"}, *episodes)[:2] == ({"evidence"}, {"safety"})
+
+
+def test_a_correction_has_the_name_of_whoever_signs_for_it():
+    bulk = BulkEdit({"outcome": "FAILURE"}, {}, STAMP)
+    bulk.add(Episode(id="a", outcome="SUCCESS", verdictSource="MODEL"))
+    signed = STAMP._replace(by="lab lead")
+    assert bulk.edits(signed, replace=True)["episodes", "a", "labels"][-1].by == "lab lead"
+    assert bulk.edits(signed, replace=False) == {}

@@ -4,8 +4,11 @@ import pytest
 from statsmodels.stats.inter_rater import cohens_kappa
 
 import evalcore
+from evalcore.figures.summary import summary_of
 from evalcore.record.validation import to_record
 from evalcore.scoring.sample import sample_of
+from evalcore.writers.results import beside_headline
+from making import STAMP
 
 S, F = "SUCCESS", "FAILURE"
 
@@ -144,3 +147,23 @@ def test_a_planned_sample_cannot_be_swapped_for_easier_episodes():
 
     assert scored(drawn) == 1
     assert scored(set(range(30)) - drawn) is None
+
+
+@pytest.mark.parametrize(
+    ("rows", "edit", "released"),
+    [
+        (audited(8, 2, 2, 8), {("plan", "minKappa"): None}, True),
+        (audited(8, 2, 2, 8), {("plan", "minKappa"): 0.5}, True),
+        (audited(10, 0, 0, 10), {("plan", "minKappa"): 0.5}, False),
+        (audited(8, 2, 2, 8), {("plan", "minKappa"): 0.65}, False),
+    ],
+)
+def test_an_amendment_that_releases_a_figure_stands_beside_it(rows, edit, released):
+    ledger = evalcore.Ledger(record_of(rows, minKappa=0.7))
+    ledger.commit({}, STAMP, kind="LOCK")
+    easing = ledger.commit(edit, STAMP, why="The bar was too high")
+    (policy,) = evalcore.summarize(ledger.record)["policies"]
+    assert policy.get("releasedByAmendment", False) == released
+    assert policy.get("movedBy") == ([easing.hash] if released else None)
+    notes = " ".join(beside_headline(summary_of(evalcore.check(ledger.record)).policies[0]))
+    assert ("The bar was too high" in notes, "Withheld under" in notes) == (released, released)

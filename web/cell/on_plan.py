@@ -7,7 +7,16 @@ from js import browser
 from pyodide.ffi import JsException
 
 from evalcore.cell import milestones
-from evalcore.cell.key import SECRET_BYTES, Key, checked, commitment, key_name, new_key, read_key
+from evalcore.cell.key import (
+    SECRET_BYTES,
+    Key,
+    checked,
+    commitment,
+    key_name,
+    new_key,
+    opened_key,
+    read_key,
+)
 from evalcore.cell.schedule import is_blind, obstacle, policy_ids, size
 from evalcore.cell.sheets import key_csv, schedule_words
 from evalcore.errors import InputError
@@ -112,7 +121,7 @@ async def renew_sheet(app: App, event: Event) -> None:
 
 @action
 async def unblind(app: App, event: Event) -> None:
-    key = milestones.opened_key(app.record) or checked(app.record, await _opened(event))
+    key = opened_key(app.record) or checked(app.record, await _opened(event))
     text = _("Every trial will show its policy, also those still to run. This cannot be undone.")
     await app.ask_to_sign(_("Unblind"), text, _("Unblind"))
     count = milestones.unblind(app.ledger, app.stamp(), key)

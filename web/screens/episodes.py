@@ -209,10 +209,14 @@ async def edit_many(app: App, event: Event) -> None:
             bulk.add(episodes[at])
             if done % 1000 == 0:
                 await step(done / len(chosen))
-    replace = bulk.replacing and await _may_replace(app, bulk, len(chosen))
+    replace = bool(bulk.replacing) and await _may_replace(app, bulk, len(chosen))
     async with app.progress(_("Editing…"), at_once=large) as step:
         await step(1)
-        edited = await app.commit(bulk.filling | (bulk.replacing if replace else {}))
+        edited = await app.with_reason(
+            lambda why: app.ledger.commit(
+                bulk.edits(app.stamp(), replace=replace), app.stamp(), why=why
+            )
+        )
     count = _episodes_in(change.path for change in edited.changes) if edited else 0
     app.notify(_("Episodes edited: %(count)s.", count=count), undo=bool(edited))
     browser.dom.reset(event.element)

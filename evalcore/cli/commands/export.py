@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 
 from evalcore.checks.assessment import Assessment
 from evalcore.cli.inputs import add_input, open_record
+from evalcore.cli.overwriting import refuse_other_copy
 from evalcore.errors import InputError
 from evalcore.files import write_bytes
 from evalcore.i18n import _
@@ -33,6 +34,8 @@ def run(args: Namespace) -> int:
             _("%(name)s: the name must end in %(endings)s.", name=args.output, endings=".zip")
         )
     assessment = Assessment(open_record(args.file, args))
+    if write is WRITERS[".json"]:
+        refuse_other_copy(assessment.record, args)
     if extras:
         from evalcore.cli.archiving import save_archive
 

@@ -15,7 +15,7 @@ from evalcore.cell.sheets import key_csv
 from evalcore.cli.changes import add_change_options, save_changed, stamp_of
 from evalcore.cli.inputs import add_input, open_record
 from evalcore.cli.output import say, warn
-from evalcore.errors import InputError
+from evalcore.errors import EvalcoreError, InputError
 from evalcore.files import read_bytes, write_bytes
 from evalcore.history.ledger import Ledger
 from evalcore.i18n import _
@@ -73,7 +73,7 @@ def run(args: Namespace) -> int:
         key = _saved_key(ledger.record, *key_files) if key_files else None
         fingerprint = lock(ledger, stamp, schedule, seed, key)
         save_changed(ledger.record, args)
-    except InputError:
+    except EvalcoreError:
         for path in key_files:
             path.unlink(missing_ok=True)
         raise
