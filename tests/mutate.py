@@ -29,6 +29,7 @@ TESTS = [
     "figures/test_summary.py",
     "checks/test_rules.py",
     "history/test_ledger.py",
+    "scoring/test_agreement.py",
 ]
 SWAPS = {
     ast.Gt: [ast.GtE, ast.Lt],

@@ -3,9 +3,9 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import repeat
 from math import isfinite
@@ -53,6 +53,8 @@ class Series:
     """Why the file may not be whole."""
     preamble: Sequence[str] = ()
     """The lines above the header."""
+    unit_row: Mapping[str, str] = field(default_factory=dict)
+    """By column, what a row of units under the header says."""
 
     def place(self, index: int, name: str) -> str:
         """Where a cell is, for a message."""
@@ -66,6 +68,8 @@ class Series:
         """The units that the file gives a column outside its header, each with where."""
         stem = squashed(name_and_unit(name)[0])
         units = {found[1]: found[0] for found in map(_UNIT_ABOVE.match, self.preamble) if found}
+        if unit := self.unit_row.get(name):
+            units[unit] = unit
         for other in self.names:
             found = _UNIT_HEADER.fullmatch(squashed(other[:200]))
             if found and other != name and found[1] in stem and found[2] in stem:
@@ -191,8 +195,16 @@ def _json_series(text: str) -> Series:
     return Series(names, cells_of, list(numbered), damage=damage)
 
 
-def read_series(data: bytes, known: Known, decimal: str | None = None) -> Series:
-    """The samples in a file. `known` tells the headers that are looked for.
+def _unit_row(columns: Mapping[str, Sequence[str]], known: Known, is_unit: Known) -> dict[str, str]:
+    """The first row, if it has no number and gives a unit for a column that is looked for."""
+    row = {name: column[0].strip().strip("()[]") for name, column in columns.items() if column}
+    if any(re.match(r"[-+.,]?\d", text) and "/" not in text for text in row.values()):
+        return {}
+    return row if any(known(name) and is_unit(text) for name, text in row.items()) else {}
+
+
+def read_series(data: bytes, known: Known, is_unit: Known, decimal: str | None = None) -> Series:
+    """The samples in a file. `known` tells the headers that are looked for, `is_unit` their units.
 
     `decimal`, "comma" or "point", decides a column that does not show its decimal mark.
     """
@@ -207,4 +219,7 @@ def read_series(data: bytes, known: Known, decimal: str | None = None) -> Series
     mark = grid.decimal if decimal is None else "," if decimal == "comma" else "."
     above = max((row for row, why in grid.left_out if why == ABOVE_HEADER), default=0)
     preamble = text[:10_000].splitlines()[:above]
-    return Series(grid.header, columns.__getitem__, grid.numbers, mark, damage, preamble)
+    rows = grid.numbers
+    if units := _unit_row(columns, known, is_unit):
+        columns, rows = {name: column[1:] for name, column in columns.items()}, rows[1:]
+    return Series(grid.header, columns.__getitem__, rows, mark, damage, preamble, units)

@@ -84,7 +84,8 @@ def columns_for(spec: SafetySpec, headers: Sequence[str]) -> list[str]:
     return []
 
 
-def _is_in(unit: str, spec: SafetySpec) -> bool:
+def is_in(unit: str, spec: SafetySpec) -> bool:
+    """Whether this is the spec's unit, however it is spelt."""
     spelt = [
         plain(text).translate(dict.fromkeys(b" *.^\xb7\xb0")) for text in (unit, spec.unit or "")
     ]
@@ -105,7 +106,7 @@ def _the_column(
 ) -> str:
     """The one column that fits. Others may stand beside it only if each is in another unit."""
     units = {header: _header_unit(header, names) for header in headers}
-    fitting = [header for header, unit in units.items() if unit and _is_in(unit, spec)]
+    fitting = [header for header, unit in units.items() if unit and is_in(unit, spec)]
     if not (fitting and all(units.values())):
         fitting = list(headers)
     if len(fitting) > 1:
@@ -113,7 +114,7 @@ def _the_column(
     name = fitting[0]
     stated = {unit: f"{name} ({where})" for unit, where in units_of(name).items()}
     for unit, column in ({units[name] or "": name} | stated).items():
-        if unit and not _is_in(unit, spec):
+        if unit and not is_in(unit, spec):
             raise InputError(
                 _("%(column)s is not in the spec's unit, %(unit)s.", column=column, unit=spec.unit)
             )

@@ -15,7 +15,7 @@ from evalcore.evidence.matching import Match
 from evalcore.evidence.names import key_of
 from evalcore.evidence.proposals import Proposal
 from evalcore.evidence.series import ENDINGS, Series, read_series, squashed
-from evalcore.evidence.signals import Reading, Signals, columns_for, either_way, joined
+from evalcore.evidence.signals import Reading, Signals, columns_for, either_way, is_in, joined
 from evalcore.i18n import _
 from evalcore.record import SafetySpec
 from evalcore.record.operation import Path
@@ -58,7 +58,7 @@ class Telemetry:
         self._hashes[match.file.path] = sha256(data).hexdigest()
         try:
             self._refuse_changed(match)
-            self._read(match, read_series(data, self._is_known, self._decimal))
+            self._read(match, read_series(data, self._is_known, self._is_unit, self._decimal))
         except InputError as error:
             self.unreadable(match, str(error))
 
@@ -90,6 +90,10 @@ class Telemetry:
     def _is_known(self, header: str) -> bool:
         specs = self._assessment.record.plan.safetySpecs
         return any(self._headers_for(spec, [header]) for spec in specs)
+
+    def _is_unit(self, text: str) -> bool:
+        specs = self._assessment.record.plan.safetySpecs
+        return any(spec.unit and is_in(text, spec) for spec in specs)
 
     def _headers_for(self, spec: SafetySpec, headers: Iterable[str]) -> list[str]:
         if chosen := self._columns.get(spec.id):

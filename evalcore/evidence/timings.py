@@ -49,6 +49,10 @@ def _unit_of(header: str) -> str | None:
     return _UNITS.get(words[-1]) if words else None
 
 
+def _is_unit(text: str) -> bool:
+    return plain(text) in _UNITS
+
+
 def _is_timing(header: str) -> bool:
     return bool(_TIMING.search(squashed(header)))
 
@@ -132,7 +136,9 @@ def read_traces(
     """The traces in a file. A call with no timing, or that failed, is kept as `untimed`."""
     source = Evidence(uri=name, sha256=sha256(data).hexdigest(), bytes=len(data), kind="telemetry")
     try:
-        series = read_series(data, lambda text: text == column or _is_timing(text), decimal)
+        series = read_series(
+            data, lambda text: text == column or _is_timing(text), _is_unit, decimal
+        )
         if series.damage or not series.rows:
             raise InputError(series.damage or _("The file is empty."))
         header = _column(series, column)

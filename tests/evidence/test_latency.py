@@ -155,3 +155,16 @@ def test_timings_need_their_conditions_but_no_episodes():
 def test_timings_do_not_join_another_evidence_level():
     with pytest.raises(RefusedError, match="latency trace"):
         adding_traces(Record(format=FORMAT, run={"evidenceLevel": "BENCHMARK"}), [])
+
+
+@pytest.mark.parametrize(
+    ("text", "timings", "untimed"),
+    [
+        ("call,latency_ms,status\n-,ms,\n1,12.5,ok\n2,,timeout\n", (12.5,), 1),
+        ("latency\n[s]\n0.5\n", (500,), 0),
+        ("latency_ms\ntimeout\n3\n", (3,), 1),
+    ],
+)
+def test_a_row_of_units_is_no_call(text, timings, untimed):
+    (trace,) = read_traces(text.encode(), "calls.csv")
+    assert (trace.timingsMs, trace.untimed) == (timings, untimed)

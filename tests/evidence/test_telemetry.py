@@ -150,6 +150,13 @@ def test_a_push_past_the_limit_does_not_clear_a_maximum(values, minimum, safety)
     assert ("-500" in (found.readings[0].doubt or "")) == ("-500" in values and not minimum)
 
 
+@pytest.mark.parametrize(
+    ("units", "safety"), [("s,N,m", CLEAR), ("[s],[N],[m]", CLEAR), ("s,N,mm", UNKNOWN)]
+)
+def test_a_row_of_units_is_no_sample(units, safety):
+    assert proposal(f"t,wrist force,clearance\n{units}\n0,2,0.2\n", FORCE, GAP).safety == safety
+
+
 def test_a_slow_sensor_may_skip_rows():
     rows = "".join(f"{n},{'' if n % 5 else 3}\n" for n in range(100))
     assert proposal("t,wrist force\n" + rows).safety == CLEAR
