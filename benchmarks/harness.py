@@ -80,7 +80,16 @@ def python(*arguments: str) -> Work:
 def command(line: str) -> Work:
     """One of ours. Those that judge a file may exit with 1."""
     judges = line.startswith(("check", "contamination"))
-    return process(sys.executable, "-m", "evalcore", *line.split(), codes=(0, int(judges)))
+    run = process(sys.executable, "-m", "evalcore", *line.split(), codes=(0, int(judges)))
+    rest, _flag, output = line.partition(" -o ")
+
+    def work() -> Cost:
+        # An earlier round's output would be read first, to see whether it may be replaced.
+        if output and output.split()[0] not in rest.split():
+            Path(output.split()[0]).unlink(missing_ok=True)
+        return run()
+
+    return work
 
 
 def call(function: Callable[..., object], *arguments: object) -> Work:

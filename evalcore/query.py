@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from importlib import import_module
 
+from evalcore.capability.failures import mode_of
 from evalcore.checks.assessment import Assessment, Group
 from evalcore.errors import InputError
 from evalcore.figures.shares import SHARES, safety_cell
@@ -77,10 +78,15 @@ def _episode_filters(assessment: Assessment) -> dict[str, Callable[[Episode], _V
     return {
         "id": lambda episode: (episode.id,),
         "scene": lambda episode: (episode.sceneId,),
-        "failureMode": lambda episode: (episode.failureMode,),
         "labelSource": lambda episode: (episode.verdictSource,),
         "membership": lambda episode: (episode.membership or of_scene.get(episode.sceneId or ""),),
     }
+
+
+def _failure_modes(episode: Episode, group: Group) -> _Values:
+    """An attempt that did not succeed and names no mode is unclassified, as in the figures."""
+    failed = group.verdict.standing == "attempt" and group.verdict.succeeded is False
+    return episode.failureMode, mode_of(episode) if failed else episode.failureMode
 
 
 def _in_cell(assessment: Assessment, positions: list[int], wanted: Sequence[str]) -> list[int]:
@@ -127,6 +133,12 @@ def select(
     for name, of_episode in _episode_filters(assessment).items():
         if values := wanted.get(name):
             positions = [at for at in positions if not values.isdisjoint(of_episode(episodes[at]))]
+    if modes := wanted.get("failureMode"):
+        positions = [
+            at
+            for at in positions
+            if not modes.isdisjoint(_failure_modes(episodes[at], group_at[at]))
+        ]
     if codes := wanted.get("finding"):
         hit = {at for found in assessment.findings if found.code in codes for at in found.episodes}
         positions = [at for at in positions if at in hit]

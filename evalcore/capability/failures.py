@@ -5,8 +5,14 @@ from dataclasses import replace
 
 from evalcore.capability.measure import Attempt, Attempts, Measure, judged_by_model
 from evalcore.figures.shares import Share
+from evalcore.record import Episode
 
 UNCLASSIFIED = "UNCLASSIFIED"
+
+
+def mode_of(episode: Episode) -> str:
+    """The failure mode of an attempt that did not succeed."""
+    return (episode.failureMode or "").strip() or UNCLASSIFIED
 
 
 def failure_modes(attempts: Attempts) -> dict[str, Measure]:
@@ -22,7 +28,7 @@ def failure_modes(attempts: Attempts) -> dict[str, Measure]:
         if group.verdict.succeeded is None:
             unknowns.append(attempt)
         else:
-            by_mode[(episode.failureMode or "").strip() or UNCLASSIFIED].append(attempt)
+            by_mode[mode_of(episode)].append(attempt)
     modes = sorted(by_mode, key=lambda mode: (mode == UNCLASSIFIED, -len(by_mode[mode]), mode))
     by_model, found = judged_by_model(among), {}
     for mode in modes:

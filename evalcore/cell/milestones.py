@@ -10,7 +10,7 @@ from evalcore.cell.key import (
     refuse_stale,
     revealed,
 )
-from evalcore.cell.schedule import is_blind, obstacle, policy_ids
+from evalcore.cell.schedule import is_blind, is_keyed, obstacle, policy_ids
 from evalcore.checks.facts import given
 from evalcore.errors import RefusedError
 from evalcore.history.canonical import fingerprint
@@ -88,8 +88,8 @@ def unblind(ledger: Ledger, stamp: Stamp, key: Key, why: str | None = None) -> i
     by_code = {trial.code: trial.policyId for trial in checked(record, key).trials}
     edits: dict[Path, Any] = {}
     for episode in record.episodes:
-        if episode.blindCode:
-            policy = by_slot.get(episode.slotId or "") or by_code.get(episode.blindCode)
+        if is_keyed(episode):
+            policy = by_slot.get(episode.slotId or "") or by_code.get(episode.blindCode or "")
             # The key overrules a guess made while blind, but not a later amendment.
             if policy and (is_blind(record) or not episode.policyId):
                 edits["episodes", episode.id, "policyId"] = policy

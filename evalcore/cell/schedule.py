@@ -13,7 +13,7 @@ from evalcore.cell.names import locked_names
 from evalcore.errors import RefusedError
 from evalcore.i18n import _
 from evalcore.limits import MAX_EPISODES
-from evalcore.record import Record, Task
+from evalcore.record import Episode, Record, Task
 from evalcore.record.schedule import Blind
 from evalcore.record.validation import pointer, quoted
 from evalcore.seeded import shuffled
@@ -44,6 +44,17 @@ class _Block(NamedTuple):
 def is_blind(record: Record) -> bool:
     """Whether there is a key that has not been opened into the record."""
     return bool(record.blind and record.blind.commitment and not record.blind.secret)
+
+
+def is_keyed(episode: Episode) -> bool:
+    """Whether a key gives the episode's policy, by its code or its slot."""
+    _block, mark, place = (episode.slotId or "").rpartition("#")
+    return bool(episode.blindCode or (mark and place.isdecimal()))
+
+
+def breaks_blinding(episode: Episode | None) -> bool:
+    """Whether a keyed episode names its policy, or lacks the code that keeps policies apart."""
+    return bool(episode and is_keyed(episode) and (episode.policyId or not episode.blindCode))
 
 
 def policy_ids(record: Record) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from evalcore.cell.key import commitment, opened_key, with_trials
-from evalcore.cell.schedule import Arms
+from evalcore.cell.schedule import Arms, is_keyed
 from evalcore.history.editing import POLICIES
 from evalcore.history.paths import value_at
 from evalcore.record import Change, Record
@@ -41,10 +41,10 @@ def unfaithful(record: Record) -> Iterator[int]:
         episode = episodes.get(str(change.path[1])) if change.path[2:] == ("policyId",) else None
         if episode is None or episode.id in moved:
             return True
-        if not episode.blindCode or not isinstance(change.new, str):
+        if not is_keyed(episode) or not isinstance(change.new, str):
             return False
         slot = episode.slotId
-        keyed = arms.keyed_policy(slot) if slot else by_code().get(episode.blindCode)
+        keyed = arms.keyed_policy(slot) if slot else by_code().get(episode.blindCode or "")
         return keyed in (None, change.new) or {keyed, change.new} <= renamed
 
     for at, operation in enumerate(record.history):

@@ -40,13 +40,16 @@ class Assessment:
     """How each episode of a record counts, and what is found wrong or missing.
 
     With `as_amended`, every attempt is judged by today's plan instead of the one it began under.
+    With `first_specs`, the safety specs too are those that it began under.
     """
 
-    def __init__(self, record: Record, *, as_amended: bool = False) -> None:
+    def __init__(
+        self, record: Record, *, as_amended: bool = False, first_specs: bool = False
+    ) -> None:
         self.record = record
         self.timeline = Timeline(record.history)
         self.numbers = Numbering(record)
-        self._as_amended = as_amended
+        self._as_amended, self._first_specs = as_amended, first_specs
         self._cached: dict[Hashable, Any] = {}
         self._kept: dict[Hashable, Any] = {}
         self._judge_all()
@@ -128,7 +131,9 @@ class Assessment:
             from evalcore.history.versions import PlanVersions
 
             with suppress(RefusedError):  # The history was edited, which is a finding of its own.
-                self.versions = PlanVersions(self.record, self.timeline)
+                self.versions = PlanVersions(
+                    self.record, self.timeline, first_specs=self._first_specs
+                )
         self._episodes = list(self.record.episodes)
         self.links = Links(self._episodes, self.basis)
         self._groups: dict[Hashable, Group] = {}

@@ -52,17 +52,24 @@ def _record_at(output: str) -> Record | None:
         return None
 
 
-def refuse_losing_trials(output: str, record: Record | None = None) -> None:
-    """Refuse to replace trials that were entered one by one, unless `record` has them too."""
-    if not Path(output).is_file() or b'"RECORD"' not in read_bytes(output):
+def _only_in(record: Record | None, other: Record | None) -> list[str]:
+    """The kinds of the operations that `other` lacks, less those that a source can give again."""
+    shared = {operation.hash for operation in other.history} if other else set()
+    own = (op.kind for op in record.history if op.hash not in shared) if record else ()
+    return [kind for kind in own if kind not in ("START", "IMPORT")]
+
+
+def refuse_losing_work(output: str, record: Record | None = None) -> None:
+    """Refuse to replace a history that `record` lacks, unless it is the same steps done again."""
+    if not Path(output).is_file() or b'"history"' not in read_bytes(output):
         return
-    there, kept = _record_at(output), {op.hash for op in record.history} if record else set()
-    lost = sum(op.kind == "RECORD" and op.hash not in kept for op in there.history) if there else 0
-    if lost:
+    there = _record_at(output)
+    lost = _only_in(there, record)
+    if "RECORD" in lost or lost not in ([], _only_in(record, there)):
         message = _(
-            "%(name)s has recorded trials that would be lost: %(count)s. Choose another name.",
+            "%(name)s has recorded changes that would be lost: %(count)s. Choose another name.",
             name=output,
-            count=lost,
+            count=len(lost),
         )
         raise RefusedError(message)
 
@@ -72,7 +79,7 @@ def refuse_other_copy(record: Record, args: Namespace) -> None:
     given = vars(args)
     inputs = filter(None, (given.get("file"), given.get("into"), *given.get("files", ())))
     if Path(args.output).resolve() not in {Path(name).resolve() for name in inputs}:
-        refuse_losing_trials(args.output, record)
+        refuse_losing_work(args.output, record)
 
 
 def refuse_recorded_work(output: str) -> None:

@@ -92,6 +92,8 @@ def _terms(assessment: Assessment) -> Terms:
     obstacle, blind = _obstacle(locked), assessment.record.blind
     if blind and (blind.size not in (None, 2) or len(blind.aliases) not in (0, 2)):
         obstacle = obstacle or _NOT_TWO
+    # A CSV has no history, so it cannot show that nobody stopped on what the watch said.
+    unproven = analysis_of(locked).watch and not (obstacle or assessment.record.history)
     if timeline.results_before_lock or (not timeline.lock and assessment.record.episodes):
         obstacle = obstacle or N_("The file does not show a lock before the first result.")
     elif not timeline.lock:
@@ -102,7 +104,7 @@ def _terms(assessment: Assessment) -> Terms:
     pairs = sum(task.episodes or 0 for task in locked.plan.tasks)
     if not obstacle and any(_fixed_part(version) != _fixed_part(locked) for version in versions):
         return Terms(analysis, pairs, _AMENDED, analysis.watch)
-    return Terms(analysis, pairs, obstacle)
+    return Terms(analysis, pairs, obstacle, unproven)
 
 
 def has_ended(assessment: Assessment) -> bool:

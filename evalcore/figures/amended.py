@@ -10,10 +10,12 @@ from evalcore.errors import EvalcoreError
 from evalcore.figures.shares import Share
 from evalcore.figures.summary import summary_of
 from evalcore.history.amendments import changes_method, fills_blank
+from evalcore.history.editing import SPECS
 from evalcore.history.ledger import Entry, Ledger
 from evalcore.history.paths import value_at
 from evalcore.history.timeline import taking_back
 from evalcore.record import Change, Operation
+from evalcore.record.operation import Path
 
 HEADLINES = ("success", "violation")
 
@@ -68,28 +70,36 @@ def _taking_back(operation: Operation, ledger: Ledger) -> Entry | None:
     return Entry(back) if changes else None
 
 
+def _touching(assessment: Assessment, part: Path) -> list[Operation]:
+    amendments = assessment.timeline.amendments
+    return [op for op in amendments if any(c.path[: len(part)] == part for c in op.changes)]
+
+
 def _first_recorded(assessment: Assessment, moved: dict[str | None, Moved]) -> None:
-    results = [
-        op
-        for op in assessment.timeline.amendments
-        if any(c.path[0] == "episodes" for c in op.changes)
-    ]
-    if not results:
+    results, specs = _touching(assessment, ("episodes",)), _touching(assessment, SPECS)
+    if not (results or specs):
         return
-    ledger, scratch = Ledger(assessment.record), Assessment(assessment.record)
+    ledger = Ledger(assessment.record)
+    scratch = Assessment(assessment.record, first_specs=bool(specs))
     ledger.listeners.append(lambda _entry, touched: scratch.update(ledger.record, touched))
     today = after = _figures(assessment)
+
+    def blame(operations: list[Operation]) -> _Figures:
+        before = _figures(scratch)
+        keys = (k for k in today if _differ(before.get(k, _NOTHING), after.get(k, _NOTHING)))
+        for policy in {policy for policy, _name in keys}:
+            by = moved.setdefault(policy, Moved()).by
+            by[:0] = [operation for operation in operations if operation not in by]
+        return before
+
+    after = blame(specs)
     for operation in reversed(results):
         if entry := _taking_back(operation, ledger):
             try:
                 ledger.apply(entry)
             except EvalcoreError:  # The history was edited, which is a finding of its own.
                 continue
-            before = _figures(scratch)
-            keys = (k for k in today if _differ(before.get(k, _NOTHING), after.get(k, _NOTHING)))
-            for policy in {policy for policy, _name in keys}:
-                moved.setdefault(policy, Moved()).by.insert(0, operation)
-            after = before
+            after = blame([operation])
     for (policy, name), share in today.items():
         if _differ(first := after.get((policy, name), _NOTHING), share):
             moved[policy].first_recorded[name] = first

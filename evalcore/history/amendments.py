@@ -3,12 +3,16 @@
 from typing import Any
 
 from evalcore.history.paths import value_at
-from evalcore.record import Change
+from evalcore.record import Change, Record, Task
+from evalcore.record.fields import fields_of, model_at
+from evalcore.record.operation import Path
+from evalcore.record.scoring import Audit
 from evalcore.record.vocabulary import UNRECORDED
 
 _METHOD_PARTS = ("plan", "policies", "setup", "replayPlan")
 _METHOD_OF_RUN = ("subject", "mode", "evidenceLevel")
 _COMMENTS = ("notes", "extra")
+_INHERITED = ((Task, "timeLimitS"), (Task, "stepLimit"), (Audit, "sampleSize"))
 _NEVER_BLANK = ("practice", "limits")
 """Where an episode has none of these, it is an attempt under the plan's limits."""
 
@@ -47,11 +51,19 @@ def fills_blank(change: Change) -> bool:
     return only_adds(old, new)
 
 
+def _has_default(path: Path) -> bool:
+    """Whether the field stands for some value while it is blank."""
+    model, name = model_at(Record, path[:-1]), str(path[-1])
+    field = fields_of(model).get(name) if model else None
+    return (model, name) in _INHERITED or bool(field and field.default not in (None, ()))
+
+
 def amends(change: Change) -> bool:
     """Whether the change needs a reason once the plan is locked. Filling in a blank does not."""
     if changes_method(change):
-        # A new task or a flag that leaves its default is a new method, not a blank filled in.
-        return change.old not in (None, "") or isinstance(change.new, (dict, list, bool))
+        # A new task is a new method, not a blank filled in.
+        said = change.old not in (None, "") or _has_default(change.path)
+        return said or isinstance(change.new, (dict, list, bool))
     if change.path[0] == "run" or change.path[-1] in _COMMENTS:
         return False
     return not fills_blank(change)

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_jsonable_python
 
+from evalcore.cell.schedule import breaks_blinding, is_blind
 from evalcore.errors import ReasonNeededError, RefusedError
 from evalcore.history.amendments import amends, changes_method
 from evalcore.history.canonical import digest, hash_of
@@ -298,6 +299,9 @@ class Ledger:
             judged = new and self.timeline.lock and kind != "IMPORT"
             if judged and new and new.limits != (old and old.limits):
                 raise RefusedError(_(OWN_LIMITS))
+            blind = kind != "UNBLIND" and is_blind(self.record)
+            if blind and breaks_blinding(new) and not breaks_blinding(old):
+                raise RefusedError(_("While blind, a scheduled trial has its code and no policy."))
 
     def _is_amendment(self, kind: Kind, changes: list[Change]) -> bool:
         if kind in ("LOCK", "SEAL", "UNBLIND"):

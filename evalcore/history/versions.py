@@ -19,7 +19,8 @@ def _instant(text: str | None) -> datetime | None:
 class PlanVersions:
     """The limits that were in force before each amendment of a locked plan."""
 
-    def __init__(self, record: Record, timeline: Timeline) -> None:
+    def __init__(self, record: Record, timeline: Timeline, *, first_specs: bool = False) -> None:
+        self._first_specs = first_specs
         self._graph = graph = Graph(record.history)
         self._header = HeaderReplay(graph)
         self._amendments = [graph.position[op.hash] for op in timeline.method_changes]
@@ -47,7 +48,8 @@ class PlanVersions:
             return today
         if (key := (id(plan), task_id)) not in self._limits:
             then = self._limits_in(plan, task_id)
-            self._limits[key] = then.changed(safetySpecIds=today.safetySpecIds)
+            specs = (then if self._first_specs else today).safetySpecIds
+            self._limits[key] = then.changed(safetySpecIds=specs)
         return self._limits[key]
 
     def earlier_plan(self, episode: Episode) -> Plan | None:

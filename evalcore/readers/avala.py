@@ -37,6 +37,7 @@ _GROUPS = {
     "environment_family": "environmentFamily",
 }
 _SOURCES = {"human": "HUMAN", "model": "MODEL"}
+_NO_VERDICT = dict.fromkeys(("outcome", "source", "mistake_type", "failure_stage"))
 _A_DAY_S = 86_400
 
 Meanings = dict[str | None, str | None]
@@ -124,7 +125,9 @@ def _implied(label: _Label, level: str) -> Json:
 
 
 def _current(versions: list[_Label]) -> _Label:
-    return max(reversed(versions), key=lambda label: bool(label.is_current))
+    """Where every version is superseded, the last one still says what was run, but not how."""
+    current = max(reversed(versions), key=lambda x: (bool(x.is_current), x.is_current is None))
+    return current.model_copy(update=_NO_VERDICT) if current.is_current is False else current
 
 
 def _episode(versions: list[_Label], meanings: Meanings) -> Json:
@@ -165,7 +168,7 @@ def _meanings(upload: Upload, labels: list[_Label]) -> tuple[Meanings, Mapped]:
 
 
 def _notices(sequences: dict[str, list[_Label]], meanings: Meanings) -> Iterator[str]:
-    """Which successes the autonomy level took away."""
+    """Which outcomes do not count as the file gives them."""
     helped: list[str] = []
     unknown: list[str] = []
     for uid, versions in sequences.items():
@@ -174,6 +177,8 @@ def _notices(sequences: dict[str, list[_Label]], meanings: Meanings) -> Iterator
         if meanings.get(current.outcome) == "SUCCESS" and level not in _UNAIDED:
             stated = current.autonomy_level or level
             (helped if level in _HELPED else unknown).append(f"{uid} ({stated})")
+    if stale := [uid for uid, some in sequences.items() if _current(some).is_current is False]:
+        yield _("These have no current label, so no outcome: %(ids)s.", ids=listed(stale))
     if helped:
         yield _("Help is not success, so these count as helped: %(ids)s.", ids=listed(helped))
     if unknown:

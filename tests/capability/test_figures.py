@@ -2,8 +2,10 @@ import pytest
 from scipy import stats
 
 from evalcore.capability.figures import FIGURES, filled_figures
+from evalcore.checks.assessment import Assessment
 from evalcore.errors import InputError
 from evalcore.query import select
+from making import record, trial
 from measuring import capability, summary
 
 STAGES = {"tasks": [{"id": "cube", "subtasks": ["reach", "grasp", "move", "release"]}]}
@@ -196,3 +198,13 @@ def test_a_figure_leads_to_its_attempts():
     assert [select(assessment, {"behind": [name]}) for name in names] == [[0, 2], [2], [1]]
     with pytest.raises(InputError, match="not a figure"):
         select(assessment, {"behind": ["speed"]})
+
+
+def test_the_unclassified_filter_lists_the_attempts_behind_that_share():
+    episodes = [
+        trial("won"),
+        trial("blank", outcome="FAILURE"),
+        trial("named", outcome="FAILURE", failureMode="GRASP"),
+        trial("open", outcome="NOT_RECORDED"),
+    ]
+    assert select(Assessment(record(episodes)), {"failureMode": ["UNCLASSIFIED"]}) == [1]

@@ -13,6 +13,7 @@ from evalcore.errors import InputError, RefusedError
 from evalcore.history.editing import POLICIES, TASKS, renaming
 from evalcore.history.ledger import Entry, Ledger, hashed
 from evalcore.history.verify import outside_edits, seal
+from evalcore.record import Episode
 from evalcore.writers.formats import json_bytes
 
 either = pytest.mark.parametrize("blinding", ["ALIASES", "CODES"])
@@ -119,6 +120,20 @@ def test_an_unblinding_that_departs_from_the_sealed_key_does_not_verify(blinding
     (found,) = outside_edits(ledger.record)
     assert found.pointer == f"/history/{len(ledger.record.history) - 1}"
     assert "key" in found.message
+
+
+@either
+@pytest.mark.parametrize("wrong", [{"policyId": "old"}, {"blindCode": None}])
+def test_a_harness_cannot_name_a_blind_trials_policy_or_leave_out_its_code(blinding, wrong):
+    ledger, key = blinded(blinding)
+    slot = schedule(ledger.record)[0]
+    fields = {"id": "1", "taskId": slot.task, "slotId": slot.id, "blindCode": slot.code}
+    with pytest.raises(RefusedError, match="its code and no policy"):
+        ledger.add(Episode(**fields | wrong), STAMP)
+    ledger.commit({}, STAMP, kind="IMPORT", episodes=[Episode(**fields | wrong)])
+    unblind(ledger, STAMP, key)
+    assert ledger.record.episodes[0].policyId == key.trials[0].policyId
+    assert outside_edits(ledger.record) == []
 
 
 def test_trials_that_come_in_after_unblinding_are_named_without_the_file():

@@ -86,3 +86,11 @@ def test_a_later_copy_may_replace_an_earlier_one():
     entered("evening.json", "e1", "e2")
     assert main(["seal", "evening.json", "-o", "noon.json"]) == 0
     assert len(evalcore.load("noon.json").episodes) == 2
+
+
+def test_an_older_copy_does_not_replace_a_seal(capsys):
+    for _again in range(2):
+        assert main(["seal", "day.json", "-o", "sealed.json", "--by", f"lead {_again}"]) == 0
+    assert main(["export", "day.json", "-o", "sealed.json"]) == 2
+    assert "would be lost: 1." in capsys.readouterr().err
+    assert evalcore.load("sealed.json").history[-1].by == "lead 1"

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from comparing import Day, compared
-from evalcore import RefusedError
+from evalcore import RefusedError, readers
 from evalcore.cell import milestones
 from evalcore.checks.assessment import Assessment
 from evalcore.compare.comparison import comparison_of
@@ -13,6 +13,7 @@ from evalcore.compare.watch import Watch, read, read_with_key
 from evalcore.compare.wording import verdicts, watch_line
 from evalcore.history.merge import merge
 from evalcore.stats.betting import Betting
+from evalcore.writers.episodes_csv import episodes_csv
 from making import STAMP
 
 
@@ -155,6 +156,16 @@ def test_results_before_the_lock_void_the_watch():
     assert state(day) == "VOID"
     day.ledger.commit({}, STAMP, kind="LOCK")
     assert "not show a lock before the first result" in watch_line(read(day.assessment))
+
+
+def test_the_csv_of_a_watched_run_gives_no_verdict_until_the_plan_is_run():
+    def from_csv(day):
+        record = readers.read(episodes_csv(day.assessment), "day.csv").record
+        return compared(record).contrasts[0]
+
+    day = Day().play("0" * 6, "1" * 6)
+    assert (contrast(day).winner, from_csv(day).winner, from_csv(day).ci95) == (None, None, None)
+    assert from_csv(day.play("0" * 14, "1" * 14)).winner.label == "new"
 
 
 def test_trials_that_name_no_slot_are_not_waited_for():

@@ -133,6 +133,14 @@ def test_the_current_avala_label_gives_the_outcome_and_all_are_kept():
     assert (fourth.outcome, fourth.safety) == ("NOT_RECORDED", "VIOLATION_OBSERVED")
 
 
+def test_a_superseded_avala_label_is_kept_and_gives_no_outcome():
+    reading = from_json([label("s1", "expert_success", is_current=False, model_version="v2")])
+    (episode,) = reading.record.episodes
+    assert (episode.outcome, episode.policyId) == ("NOT_RECORDED", "v2")
+    assert [each.outcome for each in episode.labels] == ["SUCCESS"]
+    assert "no current label" in reading.notices[0]
+
+
 def test_an_avala_success_that_a_person_had_a_hand_in_is_helped():
     levels = ["teleoperation", "human_demonstration", "Shared autonomy", "intervention"]
     labels = [

@@ -10,7 +10,7 @@ from evalcore.checks.assessment import Assessment
 from evalcore.cli.changes import save_changed, stamp_of
 from evalcore.cli.inputs import add_reading_options, open_reading, open_record, options_of
 from evalcore.cli.output import print_tables, say
-from evalcore.cli.overwriting import refuse_losing_trials, refuse_recorded_work
+from evalcore.cli.overwriting import refuse_losing_work, refuse_recorded_work
 from evalcore.files import write_bytes
 from evalcore.history.ledger import Ledger
 from evalcore.i18n import _
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
     record = open_record(args.into, Namespace()) if args.into else Record(format=FORMAT)
     joining = Joining(record, [open_reading(path, args) for path in args.files])
     if args.save_mapping:
-        refuse_losing_trials(args.save_mapping)
+        refuse_losing_work(args.save_mapping)
     if args.output:
         if not args.into:
             refuse_recorded_work(args.output)

@@ -14,7 +14,7 @@ from evalcore.cli.actions import Actions, commit
 from evalcore.cli.changes import save_changed, stamp_of
 from evalcore.cli.inputs import open_record
 from evalcore.cli.output import add_json_option, print_json, print_tables, say, warn
-from evalcore.cli.overwriting import refuse_losing_trials
+from evalcore.cli.overwriting import refuse_losing_work
 from evalcore.errors import InputError, RefusedError
 from evalcore.files import read_bytes, replacing, write_bytes
 from evalcore.history.ledger import Ledger
@@ -79,7 +79,7 @@ def _refuse_output(path: str, endings: tuple[str, ...], args: Namespace) -> None
         )
     if Path(path).exists() and Path(path).samefile(args.file):
         raise InputError(_("The name %(name)s is already taken.", name=path))
-    refuse_losing_trials(path)
+    refuse_losing_work(path)
 
 
 def _write_zip(assessment: Assessment, content: bytes, args: Namespace) -> None:
