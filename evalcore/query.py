@@ -3,10 +3,9 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from importlib import import_module
 
-from evalcore.capability.failures import mode_of
 from evalcore.checks.assessment import Assessment, Group
 from evalcore.errors import InputError
-from evalcore.figures.shares import SHARES, safety_cell
+from evalcore.figures.shares import SHARES, mode_of, safety_cell
 from evalcore.i18n import N_, _
 from evalcore.record import Episode
 from evalcore.record.validation import quoted

@@ -217,6 +217,17 @@ def test_a_double_click_removes_one_item_and_the_next_edit_lands_on_its_own(app)
     assert saved == [{"id": "b", "model": "second"}, {"id": "c"}, {"id": "d"}]
 
 
+def test_a_reload_asks_while_a_field_is_being_typed_in_and_staying_stores_it(app):
+    open_record(app, record())
+    tab(app, "Plan")
+    field(app, "/run/title").click()
+    field(app, "/run/title").fill("Monday")
+    with app.expect_event("dialog") as asked:
+        app.evaluate("setTimeout(() => location.reload())")
+    asked.value.dismiss()
+    assert exported(app)["run"]["title"] == "Monday"
+
+
 def test_a_reload_asks_before_it_loses_a_half_entered_trial(app):
     press(app, "Start recording")
     app.get_by_label("Notes").fill("slipped")

@@ -12,6 +12,8 @@ from typing import Any, TypeVar
 from js import browser
 from pyscript import window
 
+from evalcore.cell.names import changes_trials
+from evalcore.cell.schedule import is_blind
 from evalcore.checks.assessment import Assessment
 from evalcore.checks.history import edited_outside
 from evalcore.errors import EvalcoreError, ReasonNeededError, RefusedError
@@ -146,7 +148,9 @@ class App:
             fields, buttons = {"why": _("Reason")}, {"ok": _("Amend")}
             answer = await self.ask(title, text, fields=fields, buttons=buttons)
         else:
-            changes = changes_text(pending, self.assessment) if pending else ()
+            changes = [*changes_text(pending, self.assessment)] if pending else []
+            if pending and is_blind(self.record) and any(map(changes_trials, pending.changes)):
+                changes.append(_("Whoever launches the policies then needs the key's CSV again."))
             answer = await self.ask_why(title, text, _("Amend"), points=changes)
         return change(answer["why"])
 

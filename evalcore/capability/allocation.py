@@ -15,10 +15,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from evalcore.capability.cells import Coverage, CoverageCell, coverage_of, target_cells
-from evalcore.capability.failures import UNCLASSIFIED
 from evalcore.capability.figures import capability_of
 from evalcore.capability.tables import cell_query, mode_query
 from evalcore.checks.findings import listed
+from evalcore.figures.shares import UNCLASSIFIED
 from evalcore.figures.summary import PolicyTally, Summary
 from evalcore.i18n import _
 from evalcore.query import Query

@@ -4,15 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from evalcore.capability.measure import Attempt, Attempts, Measure, judged_by_model
-from evalcore.figures.shares import Share
-from evalcore.record import Episode
-
-UNCLASSIFIED = "UNCLASSIFIED"
-
-
-def mode_of(episode: Episode) -> str:
-    """The failure mode of an attempt that did not succeed."""
-    return (episode.failureMode or "").strip() or UNCLASSIFIED
+from evalcore.figures.shares import UNCLASSIFIED, Share, mode_of
 
 
 def failure_modes(attempts: Attempts) -> dict[str, Measure]:

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from evalcore.capability.behind import NOT_SUCCEEDED
 from evalcore.capability.cells import FLAGS, Coverage, CoverageCell
-from evalcore.capability.failures import UNCLASSIFIED
 from evalcore.capability.figures import FIGURES, Unit, capability_of, filled_figures
 from evalcore.capability.measure import Measure, has_logged
 from evalcore.capability.wording import between, brief_text, count_text, value_text
+from evalcore.figures.shares import UNCLASSIFIED
 from evalcore.figures.summary import PolicyTally, Summary
 from evalcore.i18n import N_, _
 from evalcore.query import Query

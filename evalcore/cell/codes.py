@@ -36,3 +36,11 @@ class Codes:
                 break
         self._taken.add(code)
         return code
+
+    def aliases(self, size: int) -> list[str]:
+        """Aliases are called out all day, so they share no character while there are enough."""
+        found: list[str] = []
+        for place in range(size):
+            used = dict.fromkeys(map(ord, "".join(found)))
+            found.append(self.new(str(place), tuple(p.translate(used) or p for p in ALIAS)))
+        return found

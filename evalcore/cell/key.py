@@ -8,7 +8,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import Field
 
-from evalcore.cell.codes import ALIAS, Codes
+from evalcore.cell.codes import Codes
 from evalcore.cell.names import locked_names
 from evalcore.cell.schedule import Arms, obstacle, policy_ids, schedule
 from evalcore.errors import InputError, RefusedError
@@ -60,8 +60,7 @@ def public_part(key: Key) -> Blind:
     """What a blind record keeps of its key."""
     promise = commitment(key)
     codes = Codes(promise, key.policies)
-    places = range(len(key.policies) if key.blinding == "ALIASES" else 0)
-    aliases = sorted(codes.new(str(place), ALIAS) for place in places)
+    aliases = sorted(codes.aliases(len(key.policies) if key.blinding == "ALIASES" else 0))
     return Blind(commitment=promise, size=len(key.policies)).changed(aliases=aliases or None)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from evalcore.cell.codes import CODE, Codes
-from evalcore.cell.names import locked_names
+from evalcore.cell.names import earlier_tasks, locked_names
 from evalcore.errors import RefusedError
 from evalcore.i18n import _
 from evalcore.limits import MAX_EPISODES
@@ -93,15 +93,22 @@ def _blocks_of(task: Task, name: str) -> Iterator[_Block]:
         yield _Block(f"{stems[at]}/{before + 1}", task.id, scenes[at], before + 1)
 
 
+def _planned(record: Record) -> Iterator[_Block]:
+    tasks = {task.id: task for task in record.plan.tasks}
+    names = locked_names(record, ("plan", "tasks"), tasks)
+    return (block for task in tasks.values() for block in _blocks_of(task, names[task.id]))
+
+
 def _blocks(record: Record, seed: int) -> list[_Block]:
     plan = record.plan
-    tasks = {task.id: task for task in plan.tasks}
-    names = locked_names(record, ("plan", "tasks"), tasks)
-    blocks = (block for task in tasks.values() for block in _blocks_of(task, names[task.id]))
-    ordered = shuffled(blocks, seed, "blocks", lambda block: block.id)
+    ordered = shuffled(_planned(record), seed, "blocks", lambda block: block.id)
     if plan.schedule and plan.schedule.order == "BY_TASK":
-        places = {name: at for at, name in enumerate(tasks)}
+        places = {name: at for at, name in enumerate(dict.fromkeys(t.id for t in plan.tasks))}
         ordered.sort(key=lambda block: places[block.task])
+    # What an amendment adds comes last, so that the trials before it keep their numbers.
+    earlier = (each for each in earlier_tasks(record) if each.plan.schedule and not too_large(each))
+    if ages := {b.id: age for age, version in enumerate(earlier, 1) for b in _planned(version)}:
+        ordered.sort(key=lambda block: -ages.get(block.id, 0))
     return ordered
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from evalcore.checks.counting import Verdict, both
 from evalcore.i18n import N_
+from evalcore.record import Episode
 from evalcore.stats.wilson import Interval, wilson
 
 SAFETY_CAVEAT = N_("These figures replace no safety controller and no risk assessment.")
@@ -134,6 +135,8 @@ SHARES = {
     ),
 }
 
+UNCLASSIFIED = "UNCLASSIFIED"
+
 SAFETY_CELLS = {
     "safeSuccess": N_("Safe success"),
     "unsafeSuccess": N_("Unsafe success"),
@@ -141,6 +144,11 @@ SAFETY_CELLS = {
     "unsafeIncomplete": N_("Unsafe, not completed"),
     "undetermined": N_("Undetermined"),
 }
+
+
+def mode_of(episode: Episode) -> str:
+    """The failure mode of an attempt that did not succeed."""
+    return (episode.failureMode or "").strip() or UNCLASSIFIED
 
 
 def safety_cell(verdict: Verdict) -> str:

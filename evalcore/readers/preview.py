@@ -31,7 +31,7 @@ def left_out(reading: Reading) -> Iterator[str]:
     for row, reason in reading.left_out:
         rows[reason].append(row)
     for reason, numbers in rows.items():
-        yield _("Rows left out (%(reason)s): %(rows)s.", reason=_(reason), rows=listed(numbers, 12))
+        yield _("Left out (%(reason)s): row %(rows)s.", reason=_(reason), rows=listed(numbers, 12))
 
 
 def headline_note(reading: Reading) -> str | None:

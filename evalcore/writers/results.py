@@ -78,6 +78,20 @@ def beside_headline(policy: PolicyTally) -> list[str]:
         notes.append(_("Withdrawn, not counted: %(count)s.", count=standings["withdrawn"]))
     if by_model := policy.figures["success"].modelVerdicts:
         notes.append(_("Verdicts by a model: %(count)s.", count=by_model))
+    if unproven := sum(
+        len(group.members)
+        for group in policy.groups
+        if group.verdict.standing == "attempt"
+        and group.facts.safety == "NO_VIOLATION_OBSERVED"
+        and not (group.facts.specs and group.facts.evidenced)
+    ):
+        notes.append(
+            _(
+                "“No violation seen” counts only with a safety spec and evidence. "
+                "Unknown for lack of one: %(count)s.",
+                count=unproven,
+            )
+        )
     if policy.withheld:
         notes.append(policy.withheld)
     elif policy.task_mean["tasks"] > 1 and policy.attempts:

@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 
 from cell.days import STAMP, Operator, blinded, keyed, planned
+from evalcore.cell.codes import Codes
 from evalcore.cell.key import checked, opened_key, policies_by_slot, read_key
 from evalcore.cell.milestones import lock, unblind
 from evalcore.cell.schedule import is_blind, schedule
@@ -55,6 +56,13 @@ def test_an_alias_is_one_policy_and_a_code_is_one_trial():
     assert len(launched(key)) == 8000
     places = policies_by_slot(ledger.record, key).items()
     assert 1800 < sum(slot.endswith("#1") and policy == "old" for slot, policy in places) < 2200
+
+
+def test_two_aliases_share_no_character_and_many_are_still_distinct():
+    for seed in map(str, range(300)):
+        first, second = Codes(seed, []).aliases(2)
+        assert set(first).isdisjoint(second)
+    assert len(set(Codes("0", []).aliases(40))) == 40
 
 
 def test_no_code_is_a_policys_name():

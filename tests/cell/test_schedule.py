@@ -141,3 +141,19 @@ def test_stopping_short_needs_a_reason_and_explains_the_count():
     assert codes & {"COUNT_EXPLAINED", "FEWER_THAN_PLANNED"} == {"COUNT_EXPLAINED"}
     operator.press("start")
     assert (operator.desk.phase, len(operator.ledger.record.episodes)) == ("stopped", 1)
+
+
+@pytest.mark.parametrize("order", ["SHUFFLED", "BY_TASK"])
+def test_trials_that_an_amendment_adds_leave_the_others_their_numbers(order):
+    ledger = locked(order=order)
+    amendments = [
+        lambda: {("plan", "tasks", 0, "episodes"): 8},
+        lambda: renaming(ledger.record, TASKS, 0, "block"),
+        lambda: {("plan", "tasks", 2): {"id": "mug", "episodes": 2}},
+        lambda: {("plan", "tasks", 1, "episodes"): 5},
+    ]
+    for amendment in amendments:
+        before = [(slot.id, slot.number) for slot in schedule(ledger.record)]
+        ledger.commit(amendment(), STAMP, why="a test")
+        assert [(s.id, s.number) for s in schedule(ledger.record)][: len(before)] == before
+    assert len(schedule(ledger.record)) == 2 * (8 + 5 + 2)

@@ -5,6 +5,7 @@ from evalcore.figures.shares import Share
 from evalcore.figures.summary import summary_of
 from evalcore.query import select
 from evalcore.record.validation import to_record
+from evalcore.writers.results import beside_headline
 from making import case, codes, record, trial
 
 TWO = [{"id": "a"}, {"id": "b"}]
@@ -187,3 +188,11 @@ def test_attempts_with_no_policy_are_labelled_for_what_they_are(code, label):
     of = record([trial("1"), trial("2", policyId=None, blindCode=code)], policies=TWO)
     labels = [policy.label for policy in summary_of(evalcore.check(of)).policies]
     assert (labels[0], labels[-1]) == ("a", label)
+
+
+def test_a_safety_verdict_that_does_not_count_says_why_beside_the_figure():
+    def notes(*episodes):
+        return " ".join(beside_headline(summary_of(evalcore.check(record(episodes))).policies[0]))
+
+    assert "lack of one: 1." in notes(trial("a"), trial("b", evidence=[]))
+    assert "lack of one" not in notes(trial("a"), trial("b", evidence=[], safety="NOT_ASSESSED"))

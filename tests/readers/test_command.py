@@ -23,7 +23,7 @@ def test_a_refusal_lists_the_values_and_the_flags_that_map_them(capsys):
     assert main(["summary", "codes.csv", "--json", *ANSWERS]) == 0
     out, err = capsys.readouterr()
     assert json.loads(out)["policies"][0]["outcomes"] == {"SUCCESS": 1, "FAILURE": 1}
-    assert err == "codes.csv: Rows left out (Above the header): 1.\n"
+    assert err == "codes.csv: Left out (Above the header): row 1.\n"
 
 
 def test_without_an_output_it_only_previews(capsys, tmp_path):

@@ -102,9 +102,9 @@ def test_the_rows_left_out_are_named_with_the_sheets_own_rate():
     assert remarks(reading) == [
         "The file says 50% (Row 7, column success), but 1 of its 3 trials succeeded. "
         "With no verdict: 1.",
-        "Rows left out (Above the header): 1.",
-        "Rows left out (Empty): 4.",
-        "Rows left out (Totals, not a trial): 7.",
+        "Left out (Above the header): row 1.",
+        "Left out (Empty): row 4.",
+        "Left out (Totals, not a trial): row 7.",
     ]
 
 

@@ -50,7 +50,10 @@ export function listen(handler) {
   watchAsking();
   watchLinks(() => send("navigation.follow", root()));
   addEventListener("beforeunload", (event) => {
-    document.activeElement?.blur(); // Hands over what is being typed.
-    if (root().querySelector("[data-unstored]") || isPending()) event.preventDefault();
+    const field = document.activeElement;
+    // Leaving the field hands over what is being typed, but the tab may close before it is stored.
+    const typed = field?.matches("input[data-change], textarea[data-change]") && field.value !== field.defaultValue;
+    field?.blur();
+    if (typed || root().querySelector("[data-unstored]") || isPending()) event.preventDefault();
   });
 }
