@@ -167,3 +167,12 @@ def test_an_amendment_that_releases_a_figure_stands_beside_it(rows, edit, releas
     assert policy.get("movedBy") == ([easing.hash] if released else None)
     notes = " ".join(beside_headline(summary_of(evalcore.check(ledger.record)).policies[0]))
     assert ("The bar was too high" in notes, "Withheld under" in notes) == (released, released)
+
+
+def test_attempts_that_no_model_rated_owe_no_pair():
+    rows = [*audited(ss=3, ff=2), [by_person(S)], [by_person(F)]]
+    data = record_of(rows, minKappa=0.6).dump()
+    for episode in data["episodes"][-2:]:
+        episode["verdictSource"] = "HUMAN"
+    assert agreement(to_record(data))["n"] == 5
+    assert success(to_record(data))["value"] == 4 / 7
