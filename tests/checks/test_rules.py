@@ -226,3 +226,12 @@ def test_an_agent_is_not_asked_about_robots():
         "TASK_SCENES_MISSING",
         "PLAN_MAX_RESETS_MISSING",
     }
+
+
+@pytest.mark.parametrize(
+    ("duration", "at", "found"),
+    [(10, 9, False), (10, 10, False), (10, 10.5, True), (0.5, None, False), (None, 99, False)],
+)
+def test_an_event_is_late_only_past_a_known_end(duration, at, found):
+    episode = trial("e1", durationS=duration, events=[{"kind": "RETRY", "atS": at}])
+    assert ("EVENT_AFTER_END" in codes(record([episode]))) == found
